@@ -1,0 +1,1 @@
+"""The algorithms of SiteIF, free of Django and Celery."""

@@ -1,0 +1,31 @@
+"""What reading a page yields, and its stored form."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    id: str  # "08420278-n" for a WordNet 3.0 synset, "term:kubernetes" for a word that WordNet lacks
+    label: str
+    weight: float
+    words: tuple[str, ...] = ()
+    in_title: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    language: str
+    concepts: tuple[Concept, ...]  # best first
+
+    def to_json(self) -> dict[str, Any]:
+        rows = [[c.id, c.label, c.weight, list(c.words), c.in_title] for c in self.concepts]
+        return {"language": self.language, "concepts": rows}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        concepts = (
+            Concept(concept_id, label, weight, tuple(words), in_title)
+            for concept_id, label, weight, words, in_title in stored["concepts"]
+        )
+        return cls(stored["language"], tuple(concepts))
