@@ -1,0 +1,104 @@
+"""Pages files: JSON lines, plain or gzipped, one page a line."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from agents.errors import InputError
+from agents.text_files import UNDECODED, numbered_lines
+
+MAX_LINE_LENGTH = 10_000_000
+MAX_URL_LENGTH = 2_000
+
+
+@dataclass(frozen=True)
+class PageText:
+    """A page as text. `published` has a time zone; `links` are the body's, in page order."""
+
+    url: str
+    title: str
+    text: str
+    language: str | None = None
+    published: datetime | None = None
+    links: tuple[str, ...] = ()
+    headings: tuple[str, ...] = ()
+    image: str = ""
+
+
+def read_pages_file(path: str | Path) -> Iterator[PageText]:
+    """Stream a file's pages, with URLs as it spells them. A malformed line raises InputError."""
+    for number, line in numbered_lines(path, MAX_LINE_LENGTH):
+        if line.isspace():
+            continue
+        try:
+            yield page_from_json(json_object(line))
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+
+
+def json_object(line: str) -> dict[str, Any]:
+    try:
+        fields = orjson.loads(line)
+    except orjson.JSONDecodeError as error:
+        if UNDECODED.search(line):
+            raise InputError("not UTF-8 text. Save the file as UTF-8.") from None
+        raise InputError(
+            f"not valid JSON at column {error.colno} ({error.msg}). Each line must be one whole object."
+        ) from None
+    if not isinstance(fields, dict):
+        raise InputError("not a JSON object. Each line must be one whole object, in braces.")
+    return fields
+
+
+def page_from_json(given: dict[str, Any]) -> PageText:
+    """Check one page's fields. Names may be in any letter case, and null means absent."""
+    fields = {name.strip().lower(): value for name, value in given.items() if value is not None}
+    url = _text(fields, "url").strip()
+    if not url:
+        raise InputError('"url" is missing.')
+    if len(url) > MAX_URL_LENGTH:
+        raise InputError(f'"url" is longer than {MAX_URL_LENGTH:,} characters.')
+    if "text" not in fields and "title" not in fields:
+        raise InputError('"title" and "text" are both missing.')
+    if not any(name.strip().lower() == "text" for name in given):
+        raise InputError('"text" is missing. Give "" for a page that has only a title.')
+    return PageText(
+        url=url,
+        title=_text(fields, "title").strip(),
+        text=_text(fields, "text"),
+        language=_text(fields, "language").strip().lower().replace("_", "-").partition("-")[0] or None,
+        published=_published(_text(fields, "published").strip()),
+        links=_texts(fields, "links"),
+        headings=_texts(fields, "headings"),
+        image=_text(fields, "image").strip(),
+    )
+
+
+def _text(fields: dict[str, Any], name: str) -> str:
+    value = fields.get(name, "")
+    if name == "title" and type(value) is int:  # such as 1984
+        return str(value)
+    if not isinstance(value, str):
+        raise InputError(f'"{name}" must be text, in quotes.')
+    return value.replace("\0", "")  # PostgreSQL cannot store NUL
+
+
+def _texts(fields: dict[str, Any], name: str) -> tuple[str, ...]:
+    values = fields.get(name, [])
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise InputError(f'"{name}" must be a list of texts.')
+    return tuple(value.replace("\0", "") for value in values)
+
+
+def _published(text: str) -> datetime | None:
+    if not text:
+        return None
+    try:
+        moment = datetime.fromisoformat(text.upper())
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise InputError(f'"published" is {text[:40]!r}, not an ISO 8601 date such as 2024-05-31.') from None
