@@ -1,0 +1,38 @@
+"""How muted concepts and unwanted pages are kept out of the net and out of recommendations."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.wup.history import History, among
+
+if TYPE_CHECKING:
+    from agents.catalogue import Catalogue
+
+# A page is about a muted subject if one of its leading concepts is muted, or this share of them all.
+LEADING_CONCEPTS = 5
+MUTED_SHARE = 0.3
+
+
+def muted_columns(history: History, catalogue: Catalogue) -> NDArray[np.int32]:
+    columns = catalogue.concept_columns
+    return np.array([columns[concept] for concept in history.choices.muted if concept in columns], np.int32)
+
+
+def muted_share(muted: NDArray[np.bool_], weights: NDArray[np.floating]) -> NDArray[np.floating]:
+    """The share of each page's squared concept weights (pages, concepts) that is muted."""
+    squares = np.square(weights)
+    return (squares * muted).sum(axis=1) / np.maximum(squares.sum(axis=1), 1e-12)
+
+
+def unwanted(history: History, catalogue: Catalogue, rows: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """Which catalogue rows the visitor has asked not to be shown."""
+    refused = among(catalogue.keys[rows], history.choices.not_interested)
+    if history.choices.muted:
+        muted = np.isin(catalogue.top_concepts[rows], muted_columns(history, catalogue))
+        refused |= muted[:, :LEADING_CONCEPTS].any(axis=1)
+        refused |= muted_share(muted, catalogue.top_weights[rows]) >= MUTED_SHARE
+    return refused
