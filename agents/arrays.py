@@ -35,4 +35,5 @@ def prefixed(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:
 
 def under(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:
     start = f"{prefix}."
-    return {name.removeprefix(start): array for name, array in arrays.items() if name.startswith(start)}
+    # A plain view shares a memory map's pages and is much quicker to index.
+    return {name.removeprefix(start): np.asarray(arrays[name]) for name in arrays if name.startswith(start)}

@@ -1,0 +1,53 @@
+"""A site's visits, in the two forms that ranking learns from."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+ANONYMOUS = 0
+
+
+@dataclass
+class Log:
+    """Parallel arrays in time order."""
+
+    visitors: NDArray[np.int64]
+    pages: NDArray[np.int64]  # page keys
+    previous: NDArray[np.int64]  # for anonymous rows the referrer's key, or 0; derived for the others
+    times: NDArray[np.float64]
+    seconds: NDArray[np.float32]  # reading time, NaN where unknown
+    from_sidebar: NDArray[np.bool_]
+    counted: NDArray[np.bool_]  # False where the address had used up its votes
+
+    @classmethod
+    def of(cls, visitors: Any = (), pages: Any = (), times: Any = (), seconds: Any = None) -> Self:
+        """A log of plain visits: all counted, and none through the sidebar."""
+        size = len(times)
+        return cls(
+            np.asarray(visitors, np.int64),
+            np.asarray(pages, np.int64),
+            np.zeros(size, np.int64),
+            np.asarray(times, np.float64),
+            np.full(size, np.nan, np.float32) if seconds is None else np.asarray(seconds, np.float32),
+            np.zeros(size, bool),
+            np.ones(size, bool),
+        )
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def __getitem__(self, rows: Any) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """One page view, as the fast part of a ranker observes it."""
+
+    page: int
+    previous: int
+    time: float
+    from_sidebar: bool = False
+    first_read: bool = True
