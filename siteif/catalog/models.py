@@ -1,0 +1,108 @@
+"""Sites and their pages."""
+
+import secrets
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.html import format_html
+
+
+def new_key() -> str:
+    return secrets.token_hex(8)
+
+
+def new_secret() -> str:
+    return secrets.token_hex(32)
+
+
+class Site(models.Model):
+    key = models.CharField(max_length=32, unique=True, default=new_key, editable=False)
+    # Kept as it is, because it also verifies the ids that the site signs.
+    secret = models.CharField(max_length=64, default=new_secret, editable=False)
+    name = models.CharField(max_length=200)
+    origin = models.CharField(max_length=300, unique=True)
+    other_origins = models.JSONField(default=list, blank=True)
+    staff = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="sites")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    ask_consent = models.BooleanField(default=True)
+    hash_routes = models.BooleanField(default=False)
+    retention_days = models.PositiveIntegerField(
+        default=365, validators=[MinValueValidator(1), MaxValueValidator(36500)]
+    )
+    half_life_days = models.FloatField(default=30, validators=[MinValueValidator(0.1), MaxValueValidator(3650)])
+    method = models.CharField(max_length=40, default="blend")
+    sense_method = models.CharField(
+        max_length=20,
+        default="context",
+        choices=[("context", "By context"), ("resnik", "Resnik's most informative subsumer")],
+    )
+    live_test_percent = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(50)])
+    include_patterns = models.TextField(blank=True)
+    exclude_patterns = models.TextField(blank=True)
+
+    crawl_due_at = models.DateTimeField(null=True, blank=True, editable=False)
+    # The last origin that used this key without being the site's: the usual reason for "no visits yet".
+    wrong_origin = models.CharField(max_length=300, blank=True, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def origins(self) -> list[str]:
+        return [self.origin, *self.other_origins]
+
+    def snippet(self, base_url: str | None = None) -> str:
+        base = settings.SITEIF_URL if base_url is None else base_url.rstrip("/")
+        return format_html('<script src="{}/s/{}.js" defer></script>', base, self.key)
+
+
+class PageRevision(models.Model):
+    """Counts changes to a site's pages. Apart from Site, so that saving a stale Site cannot wind it back."""
+
+    site = models.OneToOneField(Site, models.CASCADE, primary_key=True)
+    number = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Revision {self.number}"
+
+
+class Page(models.Model):
+    class Source(models.TextChoices):
+        CRAWLED = "crawled"
+        GIVEN = "given"  # imported, or put through the API
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="pages", db_index=False)
+    key = models.BigIntegerField(editable=False)
+    revision = models.BigIntegerField(default=0, editable=False)
+    source = models.CharField(max_length=10, choices=Source, default=Source.GIVEN)
+    retired = models.CharField(max_length=200, blank=True, help_text="Why the page is gone, if it is.")
+    excluded = models.BooleanField(default=False)
+    pinned = models.BooleanField(default=False)
+    unread = models.BooleanField(default=True, help_text="The text is waiting to be read.")
+    reader_version = models.CharField(max_length=100, blank=True)
+    read_error = models.CharField(max_length=300, blank=True)
+
+    url = models.TextField()
+    title = models.TextField()
+    language = models.CharField(max_length=35, blank=True, help_text="As the page declares it.")
+    published = models.DateTimeField(null=True, blank=True)
+    image = models.TextField(blank=True)
+    aliases = models.JSONField(default=list, blank=True)
+    # Long values come last: SQLite reaches a column by walking past those before it.
+    text_digest = models.CharField(max_length=32, editable=False)
+    links = models.JSONField(default=list, blank=True)
+    reading = models.JSONField(null=True, blank=True, editable=False)
+    headings = models.JSONField(default=list, blank=True)
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["site", "key"], name="one_page_a_url")]
+        indexes = [
+            models.Index(fields=["site", "revision"], name="changed_pages"),
+            models.Index(fields=["site", "id"], condition=models.Q(unread=True), name="unread_pages"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.url

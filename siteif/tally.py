@@ -1,0 +1,30 @@
+"""Counts recent requests per address, in memory alone and without holding the address."""
+
+import mmap
+import secrets
+import time
+from hashlib import blake2b
+
+SLOTS = 1 << 18
+
+
+class Tally:
+    """A fixed table of (tag, count) slots, shared with every process forked after it was made.
+
+    Collisions and races can only undercount, so nobody is refused for another's requests.
+    """
+
+    def __init__(self, window_seconds: int) -> None:
+        self._window_seconds = window_seconds
+        self._salt = secrets.token_bytes(16)
+        self._slots = memoryview(mmap.mmap(-1, SLOTS * 8)).cast("I")
+
+    def add(self, name: str) -> int:
+        """Counts one more for `name`, and returns its count in the present window."""
+        window = int(time.time() // self._window_seconds)
+        digest = blake2b(f"{window} {name}".encode(), digest_size=8, key=self._salt).digest()
+        tag, slot = divmod(int.from_bytes(digest), 1 << 32)
+        at = slot % SLOTS * 2
+        count = self._slots[at + 1] + 1 if self._slots[at] == tag else 1
+        self._slots[at], self._slots[at + 1] = tag, count
+        return count

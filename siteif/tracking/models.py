@@ -1,0 +1,51 @@
+"""Visitors and their visits. No address, user agent or visitor secret is kept."""
+
+from django.db import models
+
+from siteif.catalog.models import Site
+
+
+class Visitor(models.Model):
+    site = models.ForeignKey(Site, models.CASCADE, related_name="visitors")
+    digest = models.CharField(max_length=32, unique=True, editable=False)
+    name = models.CharField(max_length=200, blank=True, help_text="The outside name of an imported visitor.")
+    simulated = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name or f"Visitor {self.digest[:8]}"
+
+
+class Visit(models.Model):
+    """One page view. Without a visitor it is a tally mark: page, page before and hour, and nothing else."""
+
+    class Arm(models.IntegerChoices):
+        NONE = 0, "Not in a live test"
+        SITEIF = 1, "SiteIF's list"
+        PLAIN = 2, "Plain list"
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="visits")
+    visitor = models.ForeignKey(Visitor, models.CASCADE, null=True, related_name="visits")
+    token = models.BigIntegerField(help_text="The same for every delivery of one page view.")
+    page = models.BigIntegerField(help_text="The key of the URL.")
+    previous = models.BigIntegerField(default=0, help_text="The key of the page that led here, or 0.")
+    time = models.FloatField(help_text="Unix seconds.")
+    seconds = models.FloatField(null=True, blank=True, help_text="Engaged reading time, if known.")
+    shown = models.BooleanField(default=False, help_text="The sidebar was seen.")
+    from_sidebar = models.BooleanField(default=False)
+    first_read = models.BooleanField(default=True)
+    counted = models.BooleanField(default=True, help_text="May move the tables that all visitors share.")
+    imported = models.BooleanField(default=False, help_text="Reaches those tables at their next rebuild.")
+    arm = models.SmallIntegerField(choices=Arm, default=Arm.NONE)
+    # A count, not a flag, so that a worker clears only the state that it absorbed.
+    pending = models.IntegerField(default=0, help_text="Writes that the visitor's net has not absorbed.")
+    url = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["site", "token"], name="one_visit_a_token")]
+        indexes = [
+            models.Index(fields=["site", "time"], name="visits_by_time"),
+            models.Index(fields=["visitor"], condition=models.Q(pending__gt=0), name="pending_visits"),
+        ]
+
+    def __str__(self) -> str:
+        return self.url
