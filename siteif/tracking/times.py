@@ -1,0 +1,104 @@
+"""Times as logs, spreadsheets and analytics tools spell them."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import lru_cache
+
+from dateutil import parser
+
+from agents.errors import InputError
+
+NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?")
+COMPACT = re.compile(r"(?:19|20)\d{6}(?:\d{4}|\d{6})?")
+NUMERIC_DATE = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b")
+CLOCK = re.compile(r"[T:]?(?<!\d)(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?:\s*([AP])\.?M\.?)?")
+# In "GMT+0100 (CET)" the offset says it all, and dateutil would read its sign the POSIX way round.
+AROUND_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\(.*\)$")
+DURATION = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d{1,9}(?:[.,]\d+)?)\s*s?")
+SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+EARLIEST, LATEST = datetime(1990, 1, 1, tzinfo=UTC).timestamp(), datetime(2200, 1, 1, tzinfo=UTC).timestamp()
+
+
+def find_day_first(times: Iterable[tuple[int, str]]) -> bool:
+    """Whether 01/02/2024 is in February, judging by all the (line, time) pairs of a file."""
+    examples: dict[bool | None, str] = {}
+    for line, text in times:
+        if date := NUMERIC_DATE.match(text):
+            first, second = int(date[1]), int(date[3])
+            if first != second and min(first, second) <= 12:
+                day_first = True if first > 12 or date[2] == "." else False if second > 12 else None
+                examples.setdefault(day_first, f"line {line}: {date[0]!r}")
+    fix = "Give --date-order day-first or month-first, or write dates as 2024-05-31."
+    if True in examples and False in examples:
+        raise InputError(f"{examples[True]} has the day first, but {examples[False]} the month. {fix}")
+    if list(examples) == [None]:
+        raise InputError(f"{examples[None]} could have the day or the month first. {fix}")
+    return True in examples
+
+
+def parse_time(text: str, zone: tzinfo = UTC, day_first: bool = False) -> float | None:
+    """Unix seconds, or None if this is no time. `zone` applies where the text names none."""
+    try:
+        moment = _moment(text, day_first)
+        seconds = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).timestamp()
+    except (ValueError, OverflowError):
+        return None
+    return seconds if EARLIEST <= seconds < LATEST else None
+
+
+def parse_duration(text: str) -> float | None:
+    """Seconds from 95, 95.5, 95,5, 1:35 or 00:01:35."""
+    if not (parts := DURATION.fullmatch(text[:30])):
+        return None
+    return int(parts[1] or 0) * 3600 + int(parts[2] or 0) * 60 + float(parts[3].replace(",", "."))
+
+
+def _moment(text: str, day_first: bool) -> datetime:
+    if COMPACT.fullmatch(text):
+        return datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}")
+    if NUMBER.fullmatch(text):
+        return _from_number(float(text.replace(",", ".")))
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return _from_words(text[:100].upper(), day_first)
+
+
+def _from_number(number: float) -> datetime:
+    if number < 100_000:
+        return SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86400))
+    while number >= LATEST:  # milliseconds, microseconds or nanoseconds
+        number /= 1000
+    return datetime.fromtimestamp(number, UTC)
+
+
+def _from_words(text: str, day_first: bool) -> datetime:
+    """dateutil is slow, so it reads each day once, and the time of day is added here."""
+    if not (clock := CLOCK.search(text)):
+        return _midnight(text, day_first)
+    hours = int(clock[1]) % 12 + 12 * (clock[4] == "P") if clock[4] else int(clock[1])
+    if hours > 24:
+        raise ValueError(text)
+    day = _midnight(f"{text[: clock.start()]} 00:00:00 {text[clock.end() :]}", day_first)
+    seconds = float((clock[3] or "0").replace(",", "."))
+    return day + timedelta(hours=hours, minutes=int(clock[2]), seconds=seconds)
+
+
+@lru_cache(maxsize=20_000)
+def _midnight(text: str, day_first: bool) -> datetime:
+    numeric = NUMERIC_DATE.match(text)
+    if numeric and int(numeric[3 if day_first else 1]) > 12:
+        raise ValueError(text)  # dateutil would quietly swap day and month
+    return parser.parse(
+        AROUND_OFFSET.sub("", text),
+        default=datetime.min,
+        dayfirst=day_first and bool(numeric),
+        tzinfos=_offset_only,
+    )
+
+
+def _offset_only(name: str | None, offset: int | None) -> int | None:
+    if name and offset is None:
+        raise ValueError(f"{name} may stand for several time zones")
+    return offset

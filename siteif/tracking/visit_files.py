@@ -1,0 +1,184 @@
+"""Visits files, read into rows. Needs no Django."""
+
+import ipaddress
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import pairwise
+from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from agents.errors import InputError
+from agents.text_files import UNDECODED, numbered_lines
+from siteif.tracking.bots import is_browser
+from siteif.tracking.skips import Skips
+from siteif.tracking.times import find_day_first, parse_duration, parse_time
+from siteif.tracking.visit_formats import Lines, Record, read_records
+
+MAX_LINE_LENGTH = 1_000_000
+MAX_ROWS = 10_000_000
+SITTING_GAP = 30 * 60
+NOT_GIVEN = {"", "-", "null", "none", "nan", "n/a", "#n/a", "\\n", "(not set)", "(other)", "undefined"}
+ASSET = re.compile(
+    r"[^?#]*(?:\.(?:css|m?js|map|json|xml|rss|atom|txt|ico|png|jpe?g|gif|webp|avif|svg|bmp|woff2?|[ot]tf|eot"
+    r"|mp[34]|webm|ogg|wav|pdf|zip|t?gz|wasm|webmanifest)|/(?:feed|rss)/?|/(?:wp-json|wp-admin|\.well-known)/.*)"
+    r"(?:[?#]|$)",
+    re.IGNORECASE,
+)
+
+
+class VisitRow(NamedTuple):
+    visitor: str  # "" if anonymous
+    url: str  # as the file spells it
+    time: float
+    seconds: float | None = None
+    row: int = 0  # among the file's data rows, from 0, skipped ones included
+    line: int = 0
+    referrer: str = ""
+    from_sidebar: bool = False
+    counted: bool = True
+    visit_id: str = ""  # given by our own exports
+    from_log: bool = False  # the visitor's name was made up here, and says nothing about who it was
+
+
+@dataclass(frozen=True)
+class VisitsFile:
+    rows: list[VisitRow]  # in time order; rows of one moment in the order they happened
+    skips: Skips
+
+
+def read_visits_file(
+    path: str | Path,
+    *,
+    zone: tzinfo = UTC,
+    day_first: bool | None = None,
+    encoding: str | None = None,
+    progress: Callable[[Lines], Lines] = iter,
+) -> VisitsFile:
+    """Read a table, JSON lines or an access log, plain or gzipped. Unusable rows are counted in `skips`."""
+    skips = Skips()
+    lines = progress(numbered_lines(path, MAX_LINE_LENGTH, encoding))
+    try:
+        records = list(_page_views(read_records(lines, skips), skips))
+        if day_first is None:
+            day_first = find_day_first((record.line, record.date or record.time) for record in records)
+    except InputError as error:
+        raise error if str(path) in str(error) else InputError(f"{path}: {error}") from None
+    robots = {_client(record) for record in records if record.url.endswith("/robots.txt")} - {None}
+    rows, clients = [], {}
+    records.reverse()
+    while records:  # each record is freed as its row is made
+        record = records.pop()
+        client = _client(record)
+        if record.url.endswith("/robots.txt") and client:
+            skips.add("an asset, not a page", record.line, record.url)
+        elif client in robots:
+            skips.add("a bot", record.line)
+        elif row := _visit_row(record, zone, day_first, skips):
+            rows.append(row)
+            if client:
+                clients[row.row] = client
+    if skips.counts and not rows:
+        raise InputError(" ".join([f"{path} holds no usable visit.", *skips.describe()]))
+    return VisitsFile(_name_sittings(_in_time_order(rows), clients), skips)
+
+
+def _page_views(records: Iterable[Record], skips: Skips) -> Iterator[Record]:
+    kept = 0
+    for record in records:
+        if UNDECODED.search(record.visitor + record.url) and not record.status:
+            raise InputError(
+                f"line {record.line} is not UTF-8 text. Save the file as UTF-8, or name its encoding, "
+                "such as --encoding cp1252."
+            )
+        if reason := _why_no_page_view(record):
+            skips.add(reason, record.line, record.url)
+            continue
+        if (kept := kept + 1) > MAX_ROWS:
+            raise InputError(f"more than {MAX_ROWS:,} visits. Split the file, and import each part.")
+        yield record
+
+
+def _why_no_page_view(record: Record) -> str:
+    if record.event.lower() not in ("", "page_view", "pageview", "$pageview", "page view"):
+        return "another event than a page view"
+    if record.method.upper() not in ("", "GET"):
+        return "not a GET request"
+    if record.url.lower() in NOT_GIVEN:
+        return "no URL"
+    if UNDECODED.search(record.visitor + record.url) or "\0" in record.visitor + record.url:
+        return "unreadable characters"
+    if record.status.isdigit():
+        if record.url.endswith("/robots.txt"):
+            return ""  # kept for now: whoever asks for it is a bot, even in a log without user agents
+        if ASSET.match(record.url):
+            return "an asset, not a page"
+        if record.status not in ("200", "304"):
+            return "an error or a redirect"
+    return "a bot" if record.agent and not is_browser(record.agent) else ""
+
+
+def _client(record: Record) -> tuple[str, str] | None:
+    """What tells readers apart where a row has a network address in place of a visitor. Never stored."""
+    if record.visitor.lower() in NOT_GIVEN:
+        return (record.client, record.agent) if record.client else None
+    return (record.visitor, record.agent) if _is_address(record.visitor) else None
+
+
+@lru_cache(maxsize=100_000)
+def _is_address(name: str) -> bool:
+    try:
+        return ("." in name or ":" in name) and bool(ipaddress.ip_address(name))
+    except ValueError:
+        return False
+
+
+def _visit_row(record: Record, zone: tzinfo, day_first: bool, skips: Skips) -> VisitRow | None:
+    spelled = f"{record.date} {record.time}".strip()
+    time = parse_time(record.time, zone, day_first) if record.time else None
+    if time is None and record.date:
+        time = parse_time(spelled, zone, day_first)
+    if time is None:
+        skips.add("a time that cannot be read" if spelled else "no time", record.line, spelled)
+        return None
+    return VisitRow(
+        "" if record.visitor.lower() in NOT_GIVEN else record.visitor,
+        record.url,
+        time,
+        parse_duration(record.seconds) if record.seconds else None,
+        record.row,
+        record.line,
+        "" if record.referrer.lower() in NOT_GIVEN or UNDECODED.search(record.referrer) else record.referrer,
+        record.from_sidebar.lower() in ("1", "true"),
+        record.counted.lower() not in ("0", "false"),
+        record.visit_id,
+    )
+
+
+def _in_time_order(rows: list[VisitRow]) -> list[VisitRow]:
+    # In a file that runs newest first, the rows of one second do too.
+    if rows and rows[0].time > rows[-1].time and all(a.time >= b.time for a, b in pairwise(rows)):
+        rows.reverse()
+    rows.sort(key=attrgetter("time"))
+    return rows
+
+
+def _name_sittings(rows: list[VisitRow], clients: dict[int, tuple[str, str]]) -> list[VisitRow]:
+    """Make each unbroken run of one client's pages a visitor, named after its first page and time alone."""
+    sittings: dict[tuple[str, str], tuple[str, float]] = {}
+    begun: Counter[str] = Counter()
+    for index, row in enumerate(rows):
+        if client := clients.get(row.row):
+            name, last = sittings.get(client, ("", 0.0))
+            if row.time - last > SITTING_GAP:
+                start = f"{row.time} {row.url}"
+                begun[start] += 1
+                name = "log-" + blake2b(f"{begun[start]} {start}".encode(), digest_size=8).hexdigest()
+            sittings[client] = (name, row.time)
+            rows[index] = row._replace(visitor=name, from_log=True)
+    return rows
