@@ -14,6 +14,7 @@ def prepare_home() -> Path:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=home).close()
+        (home / "locks").mkdir(exist_ok=True)
     except OSError as error:
         raise InputError(
             f"Cannot write to SITEIF_HOME ({home}): {error.strerror}. Set it to a folder that you can write to."

@@ -22,6 +22,7 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 SITEIF_HOME = prepare_home()
 SITEIF_URL = (os.environ.get("SITEIF_URL") or "http://127.0.0.1:8000").rstrip("/")
+REDIS_URL = os.environ.get("REDIS_URL", "")
 SITEIF_RATE_LIMIT = whole_number("SITEIF_RATE_LIMIT", 600)
 SITEIF_CACHE_SECONDS = 2.0  # how long a process trusts its copy of a site and of its index
 
@@ -30,6 +31,7 @@ DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 
 INSTALLED_APPS = [
+    "siteif.service",
     "siteif.catalog",
     "siteif.tracking",
     "siteif.profiles",

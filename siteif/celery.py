@@ -1,0 +1,46 @@
+"""The Celery application. A message is only a nudge: the database says which passes are due."""
+
+from typing import Any
+
+from celery import Celery
+from celery.beat import ScheduleEntry, Scheduler
+from django.conf import settings
+
+from siteif.schedule import QUEUES
+from siteif.service.passes import run_due_passes
+
+
+class NudgingScheduler(Scheduler):
+    """Sends nothing to a queue that holds a nudge already, so none pile up behind a busy or absent worker."""
+
+    def apply_entry(self, entry: ScheduleEntry, producer: Any = None) -> None:
+        if not producer.channel.queue_declare(entry.options["queue"]).message_count:
+            super().apply_entry(entry, producer)
+
+
+app = Celery("siteif")
+app.conf.update(
+    broker_url=settings.REDIS_URL or "spool://",
+    broker_transport=None if settings.REDIS_URL else "siteif.service.spool:Transport",
+    broker_transport_options={"global_keyprefix": "siteif:", "socket_timeout": 5},
+    broker_connection_max_retries=None,
+    task_ignore_result=True,
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    beat_scheduler=NudgingScheduler,
+    beat_schedule={
+        name: {
+            "task": "siteif.nudge",
+            "args": [name],
+            "schedule": queue.nudge_every,
+            "options": {"queue": name},
+        }
+        for name, queue in QUEUES.items()
+    },
+)
+
+
+@app.task(name="siteif.nudge")
+def nudge(queue: str) -> None:
+    run_due_passes(queue)

@@ -1,0 +1,29 @@
+"""The periodic passes. Each is a function without arguments that finds its own work in the database."""
+
+from typing import NamedTuple
+
+
+class Pass(NamedTuple):
+    title: str
+    function: str  # dotted path
+    queue: str
+    every: float  # seconds from one start to the next
+    limit: int = 3600  # seconds after which the pass counts as hung, and its process is replaced
+
+
+class Queue(NamedTuple):
+    nudge_every: float  # seconds; no pass of this queue starts more often
+    processes: int
+    niceness: int
+
+
+# A second process lets pages be read during a long crawl, and the index be rebuilt during a refit.
+QUEUES = {
+    "visits": Queue(nudge_every=0.5, processes=1, niceness=0),
+    "pages": Queue(nudge_every=1, processes=2, niceness=10),
+    "models": Queue(nudge_every=1, processes=2, niceness=10),
+}
+
+PASSES = {
+    "sessions": Pass("Clear expired logins", "siteif.service.admin_account.clear_logins", "models", 86400),
+}
