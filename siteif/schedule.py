@@ -25,5 +25,9 @@ QUEUES = {
 }
 
 PASSES = {
+    "read": Pass("Read new pages", "siteif.maintenance.read_pages", "pages", 1),
+    "reread": Pass("Find outdated readings", "siteif.maintenance.reread_pages", "pages", 300),
+    "index": Pass("Rebuild indexes", "siteif.maintenance.rebuild_indexes", "models", 5),
+    "refit": Pass("Refit blends", "siteif.maintenance.refit_blends", "models", 300),
     "sessions": Pass("Clear expired logins", "siteif.service.admin_account.clear_logins", "models", 86400),
 }

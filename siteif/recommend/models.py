@@ -1,22 +1,14 @@
 """What workers publish for web processes to rank with."""
 
-import secrets
-
 from django.db import models
 
 from siteif.catalog.models import Site
-
-
-def new_name() -> str:
-    return secrets.token_hex(12)
 
 
 class Snapshot(models.Model):
     """The slow part of a site's index. It lives in the database, where every machine can read it."""
 
     site = models.ForeignKey(Site, models.CASCADE, related_name="snapshots")
-    # Names the copy on each machine's disk; unlike the id, it cannot recur in a restored database.
-    name = models.CharField(max_length=24, default=new_name)
     format = models.CharField(max_length=120)
     complete = models.BooleanField(default=False)
     built_at = models.FloatField(help_text="Unix seconds.")
@@ -26,7 +18,7 @@ class Snapshot(models.Model):
     visits = models.BigIntegerField()
 
     def __str__(self) -> str:
-        return self.name
+        return f"Index of {self.site}"
 
 
 class SnapshotPart(models.Model):

@@ -51,8 +51,12 @@ def digest_in(site: Site, body: Mapping[str, Any]) -> str | None:
 
 def view_token(name: str) -> int:
     """The number under which one page view is stored, however often it is delivered."""
-    return int.from_bytes(blake2b(name.encode(), digest_size=8, person=b"view").digest(), "little", signed=True)
+    return int.from_bytes(
+        blake2b(name.encode(), digest_size=8, person=b"view").digest(), "little", signed=True
+    )
 
 
 def _digest(site: Site, namespace: str, value: str) -> str:
-    return blake2b(value.encode(), digest_size=16, key=site.key.encode(), person=namespace.encode()).hexdigest()
+    return blake2b(
+        value.encode(), digest_size=16, key=site.key.encode(), person=namespace.encode()
+    ).hexdigest()

@@ -1,0 +1,39 @@
+"""Stored pages as the in-memory catalogue takes them."""
+
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+
+from agents.catalogue import Entry
+from agents.reading.concepts import Reading
+from siteif.catalog.addresses import other_spellings
+from siteif.catalog.eligibility import why_not_recommended
+from siteif.catalog.models import Page, Site
+
+PAGES_A_QUERY = 500
+
+
+def entries_of(site: Site, pages: QuerySet[Page]) -> Iterator[Entry]:
+    """Those of `pages` that have been read or retired, in the order in which they were added."""
+    ids = sorted(pages.values_list("id", flat=True))
+    for start in range(0, len(ids), PAGES_A_QUERY):
+        chosen = Page.objects.filter(id__in=ids[start : start + PAGES_A_QUERY])
+        for page in chosen.defer("text", "headings").order_by("id"):
+            if page.retired:
+                yield Entry(page.url, "", Reading("", ()), recommendable=False, gone=True)
+            elif page.reading:
+                yield _entry(site, page, Reading.from_json(page.reading))
+
+
+def _entry(site: Site, page: Page, reading: Reading) -> Entry:
+    return Entry(
+        url=page.url,
+        title=page.title or page.url,
+        reading=reading,
+        published=page.published.timestamp() if page.published else None,
+        links=page.links,
+        aliases=[*page.aliases, *other_spellings(page.url)],
+        image=page.image,
+        recommendable=not why_not_recommended(site, page),
+        pinned=page.pinned,
+    )

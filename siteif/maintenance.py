@@ -1,0 +1,53 @@
+"""The passes that go site by site, and `siteif maintain`, which runs every pass now."""
+
+import logging
+from collections.abc import Callable
+
+from django.db.models import QuerySet
+
+from siteif.catalog.models import Page, Site
+from siteif.catalog.reading import mark_outdated_readings, read_pending_pages
+from siteif.recommend.publishing import publish, publish_if_due, refit_blend, refit_if_due
+
+PAGES_A_PASS = 2000  # then the other sites have their turn
+
+logger = logging.getLogger(__name__)
+
+
+def maintain(site: Site | None = None, *, progress: bool = False) -> None:
+    sites = [site] if site else list(Site.objects.order_by("id"))
+    for each in sites:
+        mark_outdated_readings(each)
+        read_pending_pages(each, progress=progress)
+        publish(each)
+        refit_blend(each)
+
+
+def read_pages() -> None:
+    waiting = Site.objects.filter(id__in=Page.objects.filter(unread=True).values("site"))
+    for_each_site(lambda site: read_pending_pages(site, most=PAGES_A_PASS), waiting)
+
+
+def reread_pages() -> None:
+    for_each_site(mark_outdated_readings)
+
+
+def rebuild_indexes() -> None:
+    for_each_site(publish_if_due)
+
+
+def refit_blends() -> None:
+    for_each_site(refit_if_due)
+
+
+def for_each_site(work: Callable[[Site], object], sites: QuerySet[Site] | None = None) -> None:
+    """One site's failure is raised only after the others have had their turn."""
+    failure = None
+    for site in Site.objects.all() if sites is None else sites:
+        try:
+            work(site)
+        except Exception as error:
+            logger.exception("A pass failed for %s.", site.origin)
+            failure = error
+    if failure:
+        raise failure

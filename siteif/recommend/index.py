@@ -1,0 +1,144 @@
+"""Each process's copy of a site's index: the latest snapshot, plus the pages and views that came since."""
+
+import logging
+import threading
+import time
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import Q
+
+from agents.catalogue import Catalogue
+from agents.ranking.blend import Blend
+from agents.ranking.log import Log
+from agents.ranking.ranker import Ranker
+from siteif.catalog.entries import entries_of
+from siteif.catalog.models import Site
+from siteif.recommend.models import SiteBlend
+from siteif.recommend.recent_views import RecentViews
+from siteif.recommend.snapshots import (
+    FORMAT,
+    DamagedSnapshot,
+    discard_snapshot,
+    latest_snapshot,
+    load_snapshot,
+)
+
+REFRESH_SECONDS = 1.0
+IDLE_SECONDS = 60  # after this long unused, an index is refreshed by its next request instead
+# A bulk load beyond this waits for its snapshot, so that web processes stay small.
+MOST_CHANGED_PAGES = 2000
+
+VERSIONS = """
+    SELECT (SELECT MAX(id) FROM recommend_snapshot WHERE site_id = %s AND complete AND format = %s),
+           (SELECT number FROM catalog_pagerevision WHERE site_id = %s),
+           (SELECT adopted_at FROM recommend_siteblend WHERE site_id = %s)
+"""
+
+logger = logging.getLogger(__name__)
+_indexes: dict[str, "Index"] = {}
+
+
+def ranker_for(site: Site, *, fresh: bool = False) -> Ranker:
+    """The site's ranker, a few seconds old at most. With `fresh`, as the database is now."""
+    index = _indexes.get(site.key) or _indexes.setdefault(site.key, Index(site))
+    index.site, index.used_at = site, time.monotonic()
+    age = index.used_at - index.refreshed_at
+    if fresh or age >= settings.SITEIF_CACHE_SECONDS:
+        # While another thread loads a snapshot, a slightly older answer beats waiting for it.
+        index.refresh(wait=fresh or age > IDLE_SECONDS)
+    return index.ranker
+
+
+def keep_fresh() -> None:
+    """Starts the thread that spares a web process's requests the refreshing."""
+    threading.Thread(target=_refresh_forever, name="index", daemon=True).start()
+
+
+def blend_of(site: Site) -> Blend:
+    data = SiteBlend.objects.filter(site=site).values_list("data", flat=True).first()
+    try:
+        return Blend.from_bytes(bytes(data)) if data else Blend.default()
+    except ValueError as error:
+        logger.error("The blend of %s cannot be used, and will be learned again: %s", site.origin, error)
+        SiteBlend.objects.filter(site=site).delete()
+        return Blend.default()
+
+
+class Index:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.ranker = Ranker.build(Catalogue.build([]), Log.of([], [], []), time.time())
+        self.used_at = self.refreshed_at = float("-inf")
+        self._lock = threading.Lock()
+        self._snapshot_id: int | None = None
+        self._revision = 0
+        self._adopted_at = 0.0
+        self._views: RecentViews | None = None
+
+    def refresh(self, *, wait: bool) -> None:
+        if not self._lock.acquire(blocking=wait):
+            return
+        try:
+            self._refresh()
+            self.refreshed_at = time.monotonic()
+        finally:
+            self._lock.release()
+
+    def _refresh(self) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute(VERSIONS, [self.site.id, FORMAT, self.site.id, self.site.id])
+            snapshot_id, revision, adopted_at = cursor.fetchone()
+        revision, adopted_at = revision or 0, adopted_at or 0.0
+        if snapshot_id not in (None, self._snapshot_id):
+            self._switch_snapshot(revision)
+        if revision > self._revision:
+            self.ranker, self._revision = self._with_pages(self.ranker, self._revision, revision), revision
+        if adopted_at != self._adopted_at:
+            self.ranker, self._adopted_at = self.ranker.with_blend(blend_of(self.site)), adopted_at
+        self._views = self._views or RecentViews(self.site.id, self._visit_before_today())
+        for view in self._views.new_views():
+            self.ranker.observe(view)
+
+    def _switch_snapshot(self, revision: int) -> None:
+        """Brings the new ranker up to date before it serves, so that no retired page comes back."""
+        if not (snapshot := latest_snapshot(self.site)):
+            return
+        try:
+            ranker = Ranker.from_arrays(load_snapshot(snapshot), blend_of(self.site))
+        except (DamagedSnapshot, KeyError) as error:
+            if discard_snapshot(snapshot):
+                logger.error("The index of %s is damaged, and will be rebuilt: %s", self.site.origin, error)
+            return
+        ranker = self._with_pages(ranker, snapshot.page_revision, revision)
+        views = RecentViews(self.site.id, snapshot.last_visit)
+        for view in views.new_views():
+            ranker.observe(view)
+        self.ranker, self._views, self._snapshot_id = ranker, views, snapshot.id
+        self._revision = max(revision, snapshot.page_revision)
+
+    def _with_pages(self, ranker: Ranker, after: int, until: int) -> Ranker:
+        changed = self.site.pages.filter(revision__gt=after, revision__lte=until)
+        if changed[: MOST_CHANGED_PAGES + 1].count() > MOST_CHANGED_PAGES:
+            changed = changed.filter(Q(excluded=True) | ~Q(retired=""))
+        # The site is fetched again, as changed pages are how a change of its patterns arrives.
+        entries = list(entries_of(Site.objects.get(id=self.site.id), changed))
+        return ranker.with_entries(entries) if entries else ranker
+
+    def _visit_before_today(self) -> int:
+        """Where to start following visits when there is no snapshot to start from."""
+        older = self.site.visits.filter(time__lt=time.time() - 86400).order_by("time")
+        return older.values_list("id", flat=True).last() or 0
+
+
+def _refresh_forever() -> None:
+    while True:
+        time.sleep(REFRESH_SECONDS)
+        for index in list(_indexes.values()):
+            if time.monotonic() - index.used_at > IDLE_SECONDS:
+                continue
+            try:
+                index.refresh(wait=False)
+            except Exception:
+                logger.exception("Could not refresh the index of %s.", index.site.origin)
+                connection.close()

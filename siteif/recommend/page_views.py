@@ -1,0 +1,119 @@
+"""One page view: store it, then rank. It waits for no worker, broker or fetch."""
+
+import secrets
+import time
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from django.db import IntegrityError, connection
+
+from agents.keys import NO_PAGE, page_key
+from agents.ranking.ranker import Recommendation, Request
+from agents.wup.history import History, Seen
+from siteif.catalog.models import Site
+from siteif.profiles.current import Current, current_history
+from siteif.recommend.index import ranker_for
+from siteif.recommend.live_test import PLAIN_METHOD, arm_of
+from siteif.tally import Tally
+from siteif.tracking.models import Visit
+from siteif.tracking.visitors import view_token
+
+# Visitor secrets cost nothing to make, so an address has only so many votes for a page each hour.
+VOTES_AN_ADDRESS = 3
+votes_an_hour = Tally(3600)
+
+# Plain SQL, as the ORM would cost more than the ranking.
+ADD_VISITOR = """
+    INSERT INTO tracking_visitor (site_id, digest, name, simulated) VALUES (%s, %s, '', FALSE)
+    ON CONFLICT (digest) DO UPDATE SET digest = excluded.digest RETURNING id
+"""
+ADD_VISIT = """
+    INSERT INTO tracking_visit (site_id, visitor_id, token, url, page, previous, time,
+                                from_sidebar, first_read, counted, arm, pending, shown, imported)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, FALSE, FALSE)
+    ON CONFLICT (site_id, token) DO {}
+"""
+ADD_TALLY_MARK = ADD_VISIT.format("NOTHING")
+# A visitor who agrees to be followed while on a page claims that page's anonymous view.
+ADD_FOLLOWED_VISIT = ADD_VISIT.format("""
+    UPDATE SET visitor_id = excluded.visitor_id, url = excluded.url, page = excluded.page,
+               time = excluded.time, arm = excluded.arm, pending = 1
+    WHERE tracking_visit.visitor_id IS NULL
+""")
+
+
+@dataclass(frozen=True, slots=True)
+class PageView:
+    url: str  # normalised, like `referrer`
+    digest: str | None = None  # None where the visitor may not be followed
+    referrer: str = ""
+    view: str = field(default_factory=lambda: secrets.token_hex(16))
+    from_sidebar: bool = False
+    address: str = ""  # counted in memory, never stored
+    stored: bool = True
+    limit: int = 5
+    languages: tuple[str, ...] = ()
+    label_language: str = ""
+
+
+def serve_page_view(site: Site, view: PageView, now: float | None = None) -> list[Recommendation]:
+    now = time.time() if now is None else now
+    ranker = ranker_for(site)
+    catalogue, page = ranker.catalogue, page_key(view.url)
+    row = catalogue.row_of_key(page)
+    current = current_history(view.digest) if view.digest else Current(None, History())
+    arm = arm_of(site, view.digest)
+    if view.stored and view.digest:
+        _store_followed(site, view, current, page, now, arm)
+    elif view.stored:
+        # Of an address that is not a known page, and so may be a secret, nothing is kept.
+        previous = page_key(view.referrer) if view.referrer else NO_PAGE
+        known = [key if catalogue.row_of_key(key) >= 0 else NO_PAGE for key in (page, previous)]
+        _store_tally_mark(site, view, known[0], known[1], now)
+    request = Request(
+        history=current.history.merged([Seen(page, now)]),
+        page=page,
+        now=now,
+        limit=view.limit,
+        languages=view.languages,
+        method=PLAIN_METHOD if arm == Visit.Arm.PLAIN else site.method,
+        half_life_days=site.half_life_days,
+        label_language=view.label_language or (catalogue.languages[row] if row >= 0 else "") or "en",
+    )
+    return ranker.recommend(request) if view.limit else []
+
+
+def _store_followed(site: Site, view: PageView, current: Current, page: int, now: float, arm: int) -> None:
+    first_read = not current.history.has_read(page)
+    facts = [
+        view_token(view.view),
+        view.url,
+        page,
+        current.history.previous_page(now),
+        now,
+        view.from_sidebar,
+    ]
+    facts += [first_read, not first_read or _has_vote(site, view, page), int(arm), 1]
+    with connection.cursor() as cursor:
+        if current.visitor_id is not None:
+            try:
+                cursor.execute(ADD_FOLLOWED_VISIT, [site.id, current.visitor_id, *facts])
+                return
+            except IntegrityError:
+                pass  # erased a moment ago: this visit starts them anew
+        cursor.execute(ADD_VISITOR, [site.id, view.digest])
+        cursor.execute(ADD_FOLLOWED_VISIT, [site.id, cursor.fetchall()[0][0], *facts])
+
+
+def _store_tally_mark(site: Site, view: PageView, page: int, previous: int, now: float) -> None:
+    hour = now // 3600 * 3600  # exact times would let marks be matched with a web server's log
+    facts = [view_token(view.view), "", page, previous, hour, view.from_sidebar]
+    facts += [True, _has_vote(site, view, page), int(Visit.Arm.NONE), 0]
+    with connection.cursor() as cursor:
+        cursor.execute(ADD_TALLY_MARK, [site.id, None, *facts])
+
+
+def _has_vote(site: Site, view: PageView, page: int) -> bool:
+    if not (settings.SITEIF_RATE_LIMIT and view.address):
+        return True
+    return votes_an_hour.add(f"{view.address} {site.id} {page}") <= VOTES_AN_ADDRESS

@@ -1,0 +1,80 @@
+"""Snapshots in the database: an .npz file, whose checksums reveal damage, cut into parts."""
+
+import shutil
+import time
+import zipfile
+from functools import partial
+from tempfile import NamedTemporaryFile, TemporaryFile
+from typing import Any
+
+import numpy as np
+from django.conf import settings
+from django.db.models import Q
+from numpy.typing import NDArray
+
+from agents.arrays import Arrays
+from agents.reading.reader import READER_VERSION
+from siteif.catalog.models import Site
+from siteif.recommend.models import Snapshot, SnapshotPart
+
+# Raise the number when the arrays change. A snapshot in another format is ignored and built again.
+FORMAT = f"1 {READER_VERSION}"
+PART_BYTES = 1 << 20
+ABANDONED_SECONDS = 3600
+
+
+class DamagedSnapshot(Exception):
+    pass
+
+
+def latest_snapshot(site: Site) -> Snapshot | None:
+    return Snapshot.objects.filter(site=site, complete=True, format=FORMAT).order_by("id").last()
+
+
+def save_snapshot(snapshot: Snapshot, arrays: Arrays) -> None:
+    with TemporaryFile(dir=settings.SITEIF_HOME) as file:
+        np.savez(file, allow_pickle=False, **arrays)
+        file.seek(0)
+        snapshot.format = FORMAT
+        snapshot.save()
+        for data in iter(partial(file.read, PART_BYTES), b""):
+            SnapshotPart.objects.create(snapshot=snapshot, data=data)
+    Snapshot.objects.filter(id=snapshot.id).update(complete=True)
+    _delete_older(snapshot)
+
+
+def load_snapshot(snapshot: Snapshot) -> Arrays:
+    """Its arrays, mapped from unnamed files: they cost memory only where read, and leave nothing behind."""
+    with TemporaryFile(dir=settings.SITEIF_HOME) as file:
+        for part in _part_ids(snapshot):
+            file.writelines(SnapshotPart.objects.filter(id=part).values_list("data", flat=True))
+        try:
+            with zipfile.ZipFile(file) as archive:
+                return {name.removesuffix(".npy"): _mapped(archive, name) for name in archive.namelist()}
+        except (zipfile.BadZipFile, ValueError, EOFError, NotImplementedError) as error:
+            raise DamagedSnapshot(str(error)) from error
+
+
+def discard_snapshot(snapshot: Snapshot) -> bool:
+    """Has workers build it again. False if a newer one has replaced it anyway."""
+    return bool(Snapshot.objects.filter(id=snapshot.id, format=FORMAT).update(format="damaged"))
+
+
+def _mapped(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
+    with archive.open(name) as member, NamedTemporaryFile(dir=settings.SITEIF_HOME) as file:
+        shutil.copyfileobj(member, file)
+        file.flush()
+        return np.asarray(np.load(file.name, mmap_mode="r"))
+
+
+def _part_ids(snapshot: Snapshot) -> list[int]:
+    return list(snapshot.parts.order_by("id").values_list("id", flat=True))
+
+
+def _delete_older(snapshot: Snapshot) -> None:
+    finished = Q(complete=True) | Q(built_at__lt=time.time() - ABANDONED_SECONDS)
+    for older in Snapshot.objects.filter(finished, site=snapshot.site_id, id__lt=snapshot.id):
+        Snapshot.objects.filter(id=older.id).update(format="replaced")
+        for part in _part_ids(older):
+            SnapshotPart.objects.filter(id=part).delete()
+        older.delete()

@@ -1,0 +1,80 @@
+"""The endpoint that every page view calls."""
+
+import re
+import secrets
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.translation.trans_real import parse_accept_lang_header
+
+from agents.errors import InputError
+from siteif.api import Body, client_address, field, site_endpoint
+from siteif.catalog.models import Site
+from siteif.catalog.sites import ForeignAddress, site_address
+from siteif.recommend.page_views import PageView, serve_page_view
+from siteif.tracking.bots import is_bot
+from siteif.tracking.visitors import digest_in
+
+LONGEST_LIST = 50
+MOST_LANGUAGES = 20
+VIEW = re.compile(r"[0-9a-fA-F]{32}")
+PRIMARY_TAG = re.compile(r"[a-z]{2,3}(?![a-z])")
+
+
+@site_endpoint("POST")
+def visits(request: HttpRequest, site: Site, body: Body) -> dict[str, Any]:
+    shown = serve_page_view(site, _page_view(request, site, body))
+    return {
+        "recommendations": [
+            {"url": page.url, "title": page.title, "reason": page.reason}
+            | ({"image": page.image} if page.image else {})
+            for page in shown
+        ]
+    }
+
+
+def _page_view(request: HttpRequest, site: Site, body: Body) -> PageView:
+    meta = request.META
+    url, digest = _url(site, field(body, "url", str)), digest_in(site, body)
+    limit, view = field(body, "limit", int, 5), field(body, "view", str, "") or secrets.token_hex(16)
+    if not 0 <= limit <= LONGEST_LIST:
+        raise InputError(f'"limit" must be from 0 to {LONGEST_LIST}.')
+    if not VIEW.fullmatch(view):
+        raise InputError('"view" must be 32 hex digits.')
+    referrer = field(body, "referrer", str, "")
+    try:
+        referrer = referrer and site_address(site, referrer)
+    except InputError:
+        referrer = ""  # where a visitor came from is kept only within the site
+    languages = field(body, "languages", list, []) or [
+        tag for tag, _ in parse_accept_lang_header(meta.get("HTTP_ACCEPT_LANGUAGE", ""))
+    ]
+    return PageView(
+        url=url,
+        digest=None if "1" in (meta.get("HTTP_SEC_GPC"), meta.get("HTTP_DNT")) else digest,
+        referrer=referrer,
+        view=view,
+        from_sidebar=field(body, "clicked", bool, False),
+        address=client_address(request),
+        stored=not is_bot(meta.get("HTTP_USER_AGENT", "")),
+        limit=limit,
+        languages=_primary_tags(languages),
+        label_language="".join(_primary_tags([field(body, "language", str, "")])),
+    )
+
+
+def _url(site: Site, url: str) -> str:
+    try:
+        return site_address(site, url)
+    except ForeignAddress as foreign:
+        # Noted for the dashboard only until the first good visit, so strangers cannot keep us writing.
+        if foreign.origin != site.wrong_origin and not site.visits.exists():
+            Site.objects.filter(id=site.id).update(wrong_origin=foreign.origin[:300])
+        raise
+
+
+def _primary_tags(tags: list[Any]) -> tuple[str, ...]:
+    if not all(isinstance(tag, str) for tag in tags):
+        raise InputError('"languages" must be a list of language tags, such as ["it", "en-GB"].')
+    found = (PRIMARY_TAG.match(tag.lower()) for tag in tags[:MOST_LANGUAGES])
+    return tuple(dict.fromkeys(tag[0] for tag in found if tag))

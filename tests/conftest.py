@@ -1,0 +1,40 @@
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.needs import require
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+@pytest.fixture
+def site(db):
+    """A site that is never crawled."""
+    from siteif.catalog.sites import add_site
+
+    return add_site("https://example.org", crawl=False)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = require(next(filter(None, map(shutil.which, BROWSERS)), None), "Chromium or Chrome on PATH")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A tab in a browser profile of its own."""
+    context = browser.new_context()
+    yield context.new_page()
+    context.close()
