@@ -10,6 +10,7 @@ import orjson
 
 from agents.errors import InputError
 from agents.text_files import UNDECODED, numbered_lines
+from agents.times import parse_time
 
 MAX_LINE_LENGTH = 10_000_000
 MAX_URL_LENGTH = 2_000
@@ -31,13 +32,17 @@ class PageText:
 
 def read_pages_file(path: str | Path) -> Iterator[PageText]:
     """Stream a file's pages, with URLs as it spells them. A malformed line raises InputError."""
+    empty = True
     for number, line in numbered_lines(path, MAX_LINE_LENGTH):
         if line.isspace():
             continue
+        empty = False
         try:
             yield page_from_json(json_object(line))
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
+    if empty:
+        raise InputError(f"{path} holds no pages.")
 
 
 def json_object(line: str) -> dict[str, Any]:
@@ -62,8 +67,6 @@ def page_from_json(given: dict[str, Any]) -> PageText:
         raise InputError('"url" is missing.')
     if len(url) > MAX_URL_LENGTH:
         raise InputError(f'"url" is longer than {MAX_URL_LENGTH:,} characters.')
-    if "text" not in fields and "title" not in fields:
-        raise InputError('"title" and "text" are both missing.')
     if not any(name.strip().lower() == "text" for name in given):
         raise InputError('"text" is missing. Give "" for a page that has only a title.')
     return PageText(
@@ -101,4 +104,9 @@ def _published(text: str) -> datetime | None:
         moment = datetime.fromisoformat(text.upper())
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
-        raise InputError(f'"published" is {text[:40]!r}, not an ISO 8601 date such as 2024-05-31.') from None
+        meanings = {parse_time(text, day_first=day_first) for day_first in (True, False)}
+    times = [time for time in meanings if time is not None]
+    if len(times) != 1:
+        problem = "which could have the day or the month first" if times else "which is no date"
+        raise InputError(f'"published" is {text[:40]!r}, {problem}. Write it as 2024-05-31.')
+    return datetime.fromtimestamp(times[0], UTC)

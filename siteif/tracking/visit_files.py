@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from agents.errors import InputError
 from agents.text_files import UNDECODED, numbered_lines
+from agents.times import find_day_first, has_decimal_comma, parse_duration, parse_time
 from siteif.tracking.bots import is_browser
 from siteif.tracking.skips import Skips
-from siteif.tracking.times import find_day_first, parse_duration, parse_time
 from siteif.tracking.visit_formats import Lines, Record, read_records
 
 MAX_LINE_LENGTH = 1_000_000
@@ -52,6 +52,12 @@ class VisitsFile:
     skips: Skips
 
 
+class _Spelling(NamedTuple):
+    zone: tzinfo
+    day_first: bool
+    decimal_comma: bool
+
+
 def read_visits_file(
     path: str | Path,
     *,
@@ -70,6 +76,7 @@ def read_visits_file(
     except InputError as error:
         raise error if str(path) in str(error) else InputError(f"{path}: {error}") from None
     robots = {_client(record) for record in records if record.url.endswith("/robots.txt")} - {None}
+    spelling = _Spelling(zone, day_first, has_decimal_comma(record.seconds for record in records))
     rows, clients = [], {}
     records.reverse()
     while records:  # each record is freed as its row is made
@@ -79,7 +86,7 @@ def read_visits_file(
             skips.add("an asset, not a page", record.line, record.url)
         elif client in robots:
             skips.add("a bot", record.line)
-        elif row := _visit_row(record, zone, day_first, skips):
+        elif row := _visit_row(record, spelling, skips):
             rows.append(row)
             if client:
                 clients[row.row] = client
@@ -138,7 +145,8 @@ def _is_address(name: str) -> bool:
         return False
 
 
-def _visit_row(record: Record, zone: tzinfo, day_first: bool, skips: Skips) -> VisitRow | None:
+def _visit_row(record: Record, spelling: _Spelling, skips: Skips) -> VisitRow | None:
+    zone, day_first, decimal_comma = spelling
     spelled = f"{record.date} {record.time}".strip()
     time = parse_time(record.time, zone, day_first) if record.time else None
     if time is None and record.date:
@@ -146,11 +154,16 @@ def _visit_row(record: Record, zone: tzinfo, day_first: bool, skips: Skips) -> V
     if time is None:
         skips.add("a time that cannot be read" if spelled else "no time", record.line, spelled)
         return None
+    seconds = None
+    if record.seconds.lower() not in NOT_GIVEN:
+        seconds = parse_duration(record.seconds, decimal_comma)
+        if seconds is None:
+            skips.add_value("a reading time that is no number", record.line, record.seconds)
     return VisitRow(
         "" if record.visitor.lower() in NOT_GIVEN else record.visitor,
         record.url,
         time,
-        parse_duration(record.seconds) if record.seconds else None,
+        seconds,
         record.row,
         record.line,
         "" if record.referrer.lower() in NOT_GIVEN or UNDECODED.search(record.referrer) else record.referrer,

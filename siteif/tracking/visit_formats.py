@@ -38,7 +38,8 @@ COLUMN_NAMES = {
 }
 QUOTED = r'"([^"\\]*(?:\\.[^"\\]*)*)"'
 ACCESS_LINE = re.compile(
-    rf"(?:(\S+) )?(\S+) \S+ \S+ \[(\d[^\]]{{9,40}})\] {QUOTED} (\d{{3}}) \S+(?: {QUOTED} {QUOTED}(?: {QUOTED})?)?"
+    rf"(?:(\S+) )?(\S+) \S+ \S+ \[(\d[^\]]{{9,40}})\] {QUOTED} (\d{{3}}) \S+"
+    rf"(?: {QUOTED} {QUOTED}(?: {QUOTED})?)?"
 )
 
 
@@ -71,6 +72,8 @@ def read_records(lines: Lines, skips: Skips) -> Iterator[Record]:
         return _access_log(chain(head, lines), skips)
     if any(text.lstrip().startswith('{"') for _, text in head) or head[0][1].startswith("{"):
         return _json_lines(chain(head, lines), skips)
+    if head[0][1].startswith("["):
+        raise InputError("this is one JSON array. Write one object a line, as `jq -c '.[]'` does.")
     start, separator = _find_header(head)
     return _table(chain(head[start:], lines), head[start][0], separator, skips)
 
@@ -130,7 +133,7 @@ def _table(lines: Lines, header_line: int, separator: str, skips: Skips) -> Iter
 
 
 def _cell(text: str) -> str:
-    return sys.intern(unguard(text.strip()))
+    return sys.intern(unguard(text.rstrip("\0").strip()))
 
 
 def _filled(lines: Lines) -> Iterator[tuple[int, tuple[int, str]]]:

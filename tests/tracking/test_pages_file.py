@@ -32,7 +32,10 @@ def test_a_page_reads_the_same_however_it_was_saved(tmp_path, data):
     assert read(tmp_path, data) == [PAGE]
 
 
-@pytest.mark.parametrize("spelled", ["2024-05-31", "2024-05-31T00:00:00Z", "2024-05-31 02:00:00+02:00"])
+@pytest.mark.parametrize(
+    "spelled",
+    ["2024-05-31", "2024-05-31T00:00:00Z", "2024-05-31 02:00:00+02:00", "31 May 2024", "31.05.2024"],
+)
 def test_dates_become_utc(tmp_path, spelled):
     [page] = read(tmp_path, f'{{"url": "/a", "title": "A", "text": "", "published": "{spelled}"}}'.encode())
     assert page.published == datetime(2024, 5, 31, tzinfo=UTC)

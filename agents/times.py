@@ -15,7 +15,7 @@ NUMERIC_DATE = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b")
 CLOCK = re.compile(r"[T:]?(?<!\d)(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?:\s*([AP])\.?M\.?)?")
 # In "GMT+0100 (CET)" the offset says it all, and dateutil would read its sign the POSIX way round.
 AROUND_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\(.*\)$")
-DURATION = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d{1,9}(?:[.,]\d+)?)\s*s?")
+DECIMAL_COMMA = re.compile(r"\d,(?:\d\d?|\d{4,})\b|\b0,\d")
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 EARLIEST, LATEST = datetime(1990, 1, 1, tzinfo=UTC).timestamp(), datetime(2200, 1, 1, tzinfo=UTC).timestamp()
 
@@ -47,11 +47,20 @@ def parse_time(text: str, zone: tzinfo = UTC, day_first: bool = False) -> float 
     return seconds if EARLIEST <= seconds < LATEST else None
 
 
-def parse_duration(text: str) -> float | None:
-    """Seconds from 95, 95.5, 95,5, 1:35 or 00:01:35."""
-    if not (parts := DURATION.fullmatch(text[:30])):
+def parse_duration(text: str, decimal_comma: bool = False) -> float | None:
+    """Seconds from a number or from 00:01:35, or None if this is neither."""
+    digits = "".join(text[:30].removesuffix("s").split())
+    digits = digits.replace(".", "").replace(",", ".") if decimal_comma else digits.replace(",", "")
+    try:
+        seconds = sum(float(part) * 60**place for place, part in enumerate(reversed(digits.split(":"))))
+    except ValueError:
         return None
-    return int(parts[1] or 0) * 3600 + int(parts[2] or 0) * 60 + float(parts[3].replace(",", "."))
+    return seconds if 0 <= seconds < LATEST else None
+
+
+def has_decimal_comma(numbers: Iterable[str]) -> bool:
+    """Whether a file's 1,300 is less than two, judging by all its numbers."""
+    return any(DECIMAL_COMMA.search(number) for number in numbers if number)
 
 
 def _moment(text: str, day_first: bool) -> datetime:

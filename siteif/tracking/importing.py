@@ -1,0 +1,188 @@
+"""Stores the rows of a visits file. Each row has a token that it gets on every import, so none is doubled."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from django.db import connection, transaction
+
+from agents.errors import InputError
+from agents.keys import NO_PAGE, page_key
+from agents.wup.history import SESSION_GAP_SECONDS
+from siteif.catalog.addresses import normalise
+from siteif.catalog.models import Site
+from siteif.tracking.models import Visit, Visitor
+from siteif.tracking.retention import oldest_kept
+from siteif.tracking.skips import Skips
+from siteif.tracking.visit_files import VisitRow
+from siteif.tracking.visitors import LONGEST_NAME, name_digest, view_token
+
+BATCH_ROWS = 2_000  # small enough that live page views barely wait for the database
+CLOCK_DRIFT_SECONDS = 300
+TIE_SECONDS = 0.0001
+EXPORTED_ID = re.compile(r"v[0-9a-f]{16}")
+
+
+@dataclass
+class Imported:
+    stored: int = 0
+    already_there: int = 0
+    expired: int = 0
+    shift_seconds: float = 0
+
+
+class _Place(NamedTuple):
+    url: str
+    key: int
+    path: str
+
+
+class _NewVisit(NamedTuple):
+    """Named as Visit's fields are."""
+
+    visitor: str
+    token: int
+    page: int
+    previous: int
+    time: float
+    seconds: float | None
+    from_sidebar: bool
+    first_read: bool
+    counted: bool
+    pending: int
+    url: str
+
+
+def import_visits(
+    site: Site,
+    rows: Sequence[VisitRow],
+    *,
+    end_now: bool = False,
+    skips: Skips | None = None,
+    progress: Callable[[Sequence[VisitRow]], Iterable[VisitRow]] = iter,
+) -> Imported:
+    """Store rows that are in time order. Those left out are counted in `skips`."""
+    result = Imported(shift_seconds=int(time.time() - rows[-1].time - 1) if end_now and rows else 0)
+    visits = _visits(site, progress(rows), result, skips or Skips())
+    while batch := list(islice(visits, BATCH_ROWS)):
+        stored = _store(site, batch)
+        result.stored += stored
+        result.already_there += len(batch) - stored
+    return result
+
+
+def exported_id(token: int) -> str:
+    # The letter keeps a spreadsheet from rounding it as a number.
+    return "v" + token.to_bytes(8, signed=True).hex()
+
+
+def _visits(site: Site, rows: Iterable[VisitRow], result: Imported, skips: Skips) -> Iterator[_NewVisit]:
+    place_of = cache(lambda url, exported: _place(site, url, exported))
+    earliest, latest = oldest_kept(site), time.time() + CLOCK_DRIFT_SECONDS
+    last_read: dict[str, tuple[int, float]] = {}
+    read: set[tuple[str, int]] = set()
+    moment = 0.0
+    at_this_moment: Counter[str] = Counter()
+    for row in rows:
+        exported = bool(EXPORTED_ID.fullmatch(row.visit_id))
+        when = row.time + result.shift_seconds
+        if not (place := place_of(row.url, exported)):
+            skips.add(f"not an address on {site.origin}", row.line, row.url)
+        elif len(row.visitor) > LONGEST_NAME:
+            skips.add(f"a visitor's name of more than {LONGEST_NAME} characters", row.line)
+        elif when < earliest:
+            skips.add(f"older than the site's retention time of {site.retention_days} days", row.line)
+            result.expired += 1
+        elif when > latest:
+            skips.add("a time in the future; is --timezone needed?", row.line)
+        else:
+            if row.time != moment:
+                moment, at_this_moment = row.time, Counter()
+            # Identical rows are separate visits, so they are numbered. A made-up name is left out, since
+            # a log that starts earlier gives the same sitting another one.
+            likeness = f"{row.time:.3f} {place.path} {'' if row.from_log else row.visitor}"
+            at_this_moment[likeness] += 1
+            token = view_token(f"row {at_this_moment[likeness]} {likeness}")
+            if exported:
+                token = int.from_bytes(bytes.fromhex(row.visit_id[1:]), signed=True)
+            source = place_of(row.referrer, exported) if row.referrer else None
+            previous, first_read = source.key if source else NO_PAGE, True
+            if row.visitor:
+                last_page, last_time = last_read.get(row.visitor, (NO_PAGE, 0.0))
+                if when <= last_time:
+                    when = last_time + TIE_SECONDS  # histories order by time alone
+                if when - last_time <= SESSION_GAP_SECONDS:
+                    previous = previous or last_page
+                last_read[row.visitor] = (place.key, when)
+                first_read = (row.visitor, place.key) not in read
+                read.add((row.visitor, place.key))
+            yield _NewVisit(
+                visitor=row.visitor,
+                token=token,
+                page=place.key,
+                previous=NO_PAGE if previous == place.key else previous,
+                time=when,
+                seconds=row.seconds,
+                from_sidebar=row.from_sidebar,
+                first_read=first_read,
+                counted=row.counted,
+                pending=int(bool(row.visitor)),
+                url=place.url,
+            )
+
+
+def _place(site: Site, url: str, exported: bool) -> _Place | None:
+    """Where a URL is on the site. Old logs may spell its origin with http or www, or without a scheme."""
+    hosts = {urlsplit(origin).netloc.removeprefix("www.") for origin in site.origins}
+    if url.partition("/")[0].lower().removeprefix("www.") in hosts:
+        url = f"//{url}"
+    try:
+        address = normalise(url, site.origin, hash_routes=site.hash_routes)
+    except InputError:
+        return None
+    scheme, _, host, path = address.split("/", 3)
+    if f"{scheme}//{host}" not in site.origins:
+        if not exported and host.removeprefix("www.") not in hosts:
+            return None
+        address = f"{site.origin}/{path}"
+    return _Place(address, page_key(address), path)
+
+
+def _store(site: Site, batch: list[_NewVisit]) -> int:
+    """Plain SQL, because building a model for each row costs more than all the rest of an import."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        fresh = {visit.token: visit for visit in batch}
+        for token in site.visits.filter(token__in=list(fresh)).values_list("token", flat=True):
+            del fresh[token]
+        ids = _visitor_ids(site, {visit.visitor for visit in fresh.values()} - {""})
+        template = Visit(site=site, imported=True)
+        others = [f for f in Visit._meta.fields if f.name not in ("id", *_NewVisit._fields)]
+        columns = ["visitor_id", *_NewVisit._fields[1:], *(str(field.column) for field in others)]
+        shared = [getattr(template, field.attname) for field in others]
+        cursor.executemany(
+            f"INSERT INTO {Visit._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))}) "
+            f"VALUES ({', '.join(['%s'] * len(columns))}) ON CONFLICT DO NOTHING",
+            [(ids.get(visit.visitor), *visit[1:], *shared) for visit in fresh.values()],
+        )
+    return len(fresh)
+
+
+def _visitor_ids(site: Site, names: set[str]) -> dict[str, int]:
+    by_digest = {name_digest(site, name): name for name in names}
+    visitors = Visitor.objects.filter(digest__in=list(by_digest)).values_list("digest", "id")
+    ids = dict(visitors)
+    new = [
+        Visitor(site=site, digest=digest, name=name)
+        for digest, name in by_digest.items()
+        if digest not in ids
+    ]
+    if new:
+        Visitor.objects.bulk_create(new, ignore_conflicts=True)
+        ids = dict(visitors.all())
+    return {by_digest[digest]: number for digest, number in ids.items()}

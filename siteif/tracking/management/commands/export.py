@@ -1,0 +1,20 @@
+import codecs
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from siteif.catalog.sites import find_site
+from siteif.command import DatabaseCommand
+from siteif.tracking.exporting import export_visits
+
+
+class Command(DatabaseCommand):
+    help = "Write a site's visits to standard output, as CSV that `siteif import visits` reads."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("what", choices=["visits"])
+        parser.add_argument("key", help="the site's key")
+
+    def handle(self, *args: Any, key: str, **options: Any) -> None:
+        # UTF-8 whatever the locale, as that is what imports read.
+        export_visits(find_site(key), codecs.getwriter("utf-8")(sys.stdout.buffer))

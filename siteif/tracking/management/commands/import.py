@@ -1,0 +1,63 @@
+from argparse import ArgumentParser
+from functools import partial
+from typing import Any
+
+from tqdm import tqdm
+
+from agents.errors import InputError
+from agents.pages_file import read_pages_file
+from siteif.catalog.models import Site
+from siteif.catalog.pages import read_pending_pages, store_pages
+from siteif.catalog.sites import find_site
+from siteif.command import DatabaseCommand
+from siteif.tracking.importing import import_visits
+from siteif.tracking.file_options import add_reading_options, reading_options
+from siteif.tracking.visit_files import read_visits_file
+
+
+class Command(DatabaseCommand):
+    help = "Load a site's pages or past visits from a file. Loading a file again doubles nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        kinds = parser.add_subparsers(dest="what", required=True)
+        pages = kinds.add_parser("pages", help="JSON lines, plain or gzipped")
+        visits = kinds.add_parser("visits", help="CSV, JSON lines or an access log, plain or gzipped")
+        for kind in (pages, visits):
+            kind.add_argument("key", help="the site's key")
+            kind.add_argument("file")
+        visits.add_argument("--end-now", action="store_true", help="shift all times so that the log ends now")
+        add_reading_options(visits)
+
+    def handle(self, *args: Any, what: str, key: str, file: str, **options: Any) -> None:
+        if what == "pages":
+            self.load_pages(find_site(key), file)
+        else:
+            self.load_visits(find_site(key), file, options)
+
+    def load_pages(self, site: Site, file: str) -> None:
+        # Checked to the end first, so that a malformed file stores nothing.
+        total = sum(1 for _ in read_pages_file(file))
+        changed = store_pages(site, tqdm(read_pages_file(file), "Storing", total, unit=" pages"))
+        read_pending_pages(site, progress=True)
+        self.stdout.write(f"Imported {total:,} pages, of which {changed:,} were new or changed.")
+
+    def load_visits(self, site: Site, file: str, options: dict[str, Any]) -> None:
+        bar = partial(tqdm, unit=" rows", delay=0.5)
+        visits = read_visits_file(file, **reading_options(options), progress=partial(bar, desc="Reading"))
+        result = import_visits(
+            site,
+            visits.rows,
+            end_now=options["end_now"],
+            skips=visits.skips,
+            progress=partial(bar, desc="Storing"),
+        )
+        lines = [f"Imported {result.stored:,} visits; {result.already_there:,} were already there."]
+        if result.shift_seconds:
+            lines.append(f"Their times were moved by {result.shift_seconds / 86400:,.1f} days.")
+        lines += visits.skips.describe()
+        if result.expired:
+            other_fix = "" if options["end_now"] else ", or add --end-now to try out an old log"
+            lines.append(f"To keep old rows, raise the site's retention time and import again{other_fix}.")
+        if visits.rows and not result.stored + result.already_there:
+            raise InputError("\n".join(["Nothing was imported.", *lines[1:]]))
+        self.stdout.write("\n".join(lines))

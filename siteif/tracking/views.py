@@ -1,0 +1,72 @@
+"""The script, and the endpoints that it calls besides `visits`."""
+
+from django.db.models import F, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import conditional_page, require_safe
+
+from agents.errors import InputError
+from siteif.api import Body, field, site_endpoint
+from siteif.catalog.models import Site
+from siteif.catalog.sites import UnknownSite, find_site
+from siteif.profiles.store import erase
+from siteif.tracking.script import site_script
+from siteif.tracking.tickets import issue_ticket
+from siteif.tracking.visitors import digest_in, view_token
+
+LONGEST_READING_SECONDS = 3600
+SCRIPT_HEADERS = {
+    "Cache-Control": "public, max-age=600",
+    # For hosts that use `crossorigin` or Cross-Origin-Embedder-Policy.
+    "Access-Control-Allow-Origin": "*",
+    "Cross-Origin-Resource-Policy": "cross-origin",
+}
+
+
+@require_safe
+@gzip_page
+@conditional_page
+def script(request: HttpRequest, key: str) -> HttpResponse:
+    try:
+        site = find_site(key)
+    except UnknownSite as error:
+        return HttpResponse(str(error), "text/plain; charset=utf-8", 404)
+    code = site_script(site.key, site.ask_consent, site.hash_routes)
+    return HttpResponse(code, "text/javascript; charset=utf-8", headers=SCRIPT_HEADERS)
+
+
+@site_endpoint("POST")
+def engagement(request: HttpRequest, site: Site, body: Body) -> Body:
+    """Reading time only grows, so reports may come twice or out of order. Anonymous views keep none."""
+    visit = site.visits.filter(token=view_token(field(body, "view", str)))
+    seconds = min(field(body, "seconds", float, 0.0), LONGEST_READING_SECONDS)
+    if seconds < 0:
+        raise InputError('"seconds" cannot be negative.')
+    if field(body, "shown", bool, False):
+        visit.update(shown=True)
+    if body.get("seconds") is not None:
+        shorter = visit.filter(Q(seconds=None) | Q(seconds__lt=seconds), visitor__isnull=False)
+        shorter.update(seconds=seconds, pending=F("pending") + 1)
+    return {}
+
+
+@site_endpoint("POST")
+def ticket(request: HttpRequest, site: Site, body: Body) -> Body:
+    return {"ticket": issue_ticket(site.visitors.filter(digest=digest_in(site, body)).first())}
+
+
+@site_endpoint("POST")
+def forget(request: HttpRequest, site: Site, body: Body) -> Body:
+    if not (digest := digest_in(site, body)):
+        raise InputError('"visitor" is missing.')
+    for visitor in site.visitors.filter(digest=digest):
+        erase(visitor)
+    return {}
+
+
+@require_safe
+def open_own_page(request: HttpRequest, key: str) -> HttpResponse:
+    response = render(request, "tracking/open.html", {"language": request.GET.get("language", "en")[:2]})
+    response["Content-Security-Policy"] = "default-src 'none'; script-src 'self'; form-action 'self'"
+    return response
