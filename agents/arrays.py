@@ -1,14 +1,15 @@
-"""Helpers for state that is stored as named NumPy arrays and never pickled."""
+"""State stored as named NumPy arrays, which can be memory-mapped and are never pickled."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 Arrays = dict[str, NDArray[Any]]
+Record = TypeVar("Record")
 
 
 def pack_json(value: object) -> NDArray[np.uint8]:
@@ -19,21 +20,26 @@ def unpack_json(packed: NDArray[np.uint8]) -> Any:
     return orjson.loads(packed.data)
 
 
-def pack_sparse(name: str, matrix: csr_array) -> Arrays:
-    parts = {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
-    return prefixed(name, {**parts, "shape": np.array(matrix.shape)})
+def flatten(record: Any, prefix: str = "") -> Arrays:
+    """A dataclass of arrays, lists of strings and such dataclasses, under dotted names."""
+    arrays: Arrays = {}
+    for field in fields(record):
+        name, value = prefix + field.name, getattr(record, field.name)
+        if is_dataclass(value):
+            arrays |= flatten(value, f"{name}.")
+        else:
+            arrays[name] = pack_json(value) if isinstance(value, list) else value
+    return arrays
 
 
-def unpack_sparse(name: str, arrays: Mapping[str, NDArray[Any]]) -> csr_array:
-    parts = under(name, arrays)
-    return csr_array((parts["data"], parts["indices"], parts["indptr"]), shape=tuple(parts["shape"].tolist()))
-
-
-def prefixed(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:
-    return {f"{prefix}.{name}": array for name, array in arrays.items()}
-
-
-def under(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:
-    start = f"{prefix}."
-    # A plain view shares a memory map's pages and is much quicker to index.
-    return {name.removeprefix(start): np.asarray(arrays[name]) for name in arrays if name.startswith(start)}
+def restore(kind: type[Record], arrays: Mapping[str, NDArray[Any]], prefix: str = "") -> Record:
+    """The inverse of `flatten`. No array is copied."""
+    parts: dict[str, Any] = {}
+    for name, hint in get_type_hints(kind).items():
+        if isinstance(hint, type) and is_dataclass(hint):
+            parts[name] = restore(hint, arrays, f"{prefix}{name}.")
+        else:
+            # A plain view shares a memory map's pages and is much quicker to index.
+            stored = np.asarray(arrays[prefix + name])
+            parts[name] = unpack_json(stored) if hint == list[str] else stored
+    return kind(**parts)

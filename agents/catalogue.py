@@ -1,7 +1,7 @@
 """A site's pages in memory: one row a page, one column a concept."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from agents.arrays import Arrays, pack_json, unpack_json
+from agents.arrays import Arrays, flatten, restore
 from agents.entries import Batch, Entry
 from agents.keys import page_key
 from agents.lexicon.lexicon import open_lexicon
@@ -95,25 +95,11 @@ class Catalogue:
         return open_lexicon().label(concept_id, language) or self.labels[column]
 
     def to_arrays(self) -> Arrays:
-        arrays: Arrays = {}
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if isinstance(value, Ragged):
-                arrays |= value.to_arrays(field.name)
-            else:
-                arrays[field.name] = pack_json(value) if isinstance(value, list) else value
-        return arrays
+        return flatten(self)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        parts: dict[str, Any] = {}
-        for field in fields(cls):
-            if field.type is Ragged:
-                parts[field.name] = Ragged.from_arrays(field.name, arrays)
-            else:
-                stored = np.asarray(arrays[field.name])
-                parts[field.name] = unpack_json(stored) if field.type == list[str] else stored
-        return cls(**parts)
+        return restore(cls, arrays)
 
     @classmethod
     def _merged(cls, old: "Catalogue | None", entries: Iterable[Entry]) -> Self:

@@ -1,14 +1,11 @@
 """Rows of unequal length in flat arrays, read without the per-call cost of SciPy's indexing."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-
-from agents.arrays import Arrays, prefixed, under
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -31,6 +28,13 @@ class Ragged:
     def from_lengths(cls, lengths: Ints, items: Ints, values: Floats) -> Self:
         return cls(np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64), items, values)
 
+    @classmethod
+    def grouped(cls, rows: Ints, items: Ints, values: Floats, size: int) -> Self:
+        """From one (row, item, value) for each entry. A row keeps its entries in the order given."""
+        order = np.argsort(rows, kind="stable")
+        lengths = np.bincount(rows, minlength=size)
+        return cls.from_lengths(lengths, items[order].astype(np.int32), values[order].astype(np.float32))
+
     def __len__(self) -> int:
         return len(self.starts) - 1
 
@@ -48,7 +52,7 @@ class Ragged:
         span = slice(*self.starts[row : row + 2].tolist()) if 0 <= row < len(self) else slice(0)
         return self.items[span], self.values[span]
 
-    def positions(self, rows: Ints, most: int | None = None) -> tuple[Ints, Ints]:
+    def positions(self, rows: Ints, most: int | Ints | None = None) -> tuple[Ints, Ints]:
         """Where the first `most` items of each of `rows` lie, and how many each row gave."""
         starts = self.starts.take(rows, mode="clip")
         lengths = self.starts.take(rows + 1, mode="clip") - starts
@@ -72,6 +76,9 @@ class Ragged:
         positions, lengths = self.positions(rows)
         return self.from_lengths(lengths, self.items[positions], self.values[positions])
 
+    def transposed(self, columns: int) -> Self:
+        return self.of(self.matrix(columns).T.tocsr())
+
     def joined(self, other: Self) -> Self:
         return type(self)(
             np.concatenate([self.starts, other.starts[1:] + self.starts[-1]]),
@@ -79,7 +86,7 @@ class Ragged:
             np.concatenate([self.values, other.values]),
         )
 
-    def strongest(self, most: int) -> Self:
+    def strongest(self, most: int | Ints) -> Self:
         """Each row's `most` largest values, largest first. No value may be negative."""
         # The bits of a non-negative float sort as the float does, so one integer sort orders everything.
         bits = np.ascontiguousarray(self.values, np.float32).view(np.int32)
@@ -95,10 +102,3 @@ class Ragged:
         items, values = np.full(filled.shape, -1, np.int32), np.zeros(filled.shape, np.float32)
         items[filled], values[filled] = self.items[positions], self.values[positions]
         return items, values
-
-    def to_arrays(self, name: str) -> Arrays:
-        return prefixed(name, {"starts": self.starts, "items": self.items, "values": self.values})
-
-    @classmethod
-    def from_arrays(cls, name: str, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        return cls(**under(name, arrays))

@@ -51,3 +51,4 @@ class View:
     time: float
     from_sidebar: bool = False
     first_read: bool = True
+    visitor: int = ANONYMOUS  # as in the log; only tells one recent reader from another

@@ -1,0 +1,72 @@
+"""What ranking derives from the pages alone: who links to whom, and which pages hold a concept."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.catalogue import Catalogue
+from agents.lexicon.lexicon import primary_language
+from agents.ragged import Floats, Ints, Ragged
+
+POSTINGS = 64  # pages kept for each concept
+FEW_PAGES = 10  # a handful of pages is no guide to what is usual on a site
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    postings: Ragged  # concept -> pages, strongest first
+    meanings: NDArray[np.float32]  # unit vectors, less what all the site's pages have in common
+    links: Ragged  # page -> pages, in page order
+    backlinks: Ragged
+    link_counts: Floats
+    backlink_counts: Floats
+    concept_counts: Floats
+    language_of: Ints  # page -> place in `language_names`
+    language_names: list[str]
+    newest: Ints  # pages that have a date, latest first
+    pinned: Ints
+
+    @classmethod
+    def build(cls, catalogue: Catalogue) -> Self:
+        links = _resolved_links(catalogue)
+        backlinks = links.transposed(len(catalogue))
+        names = sorted({primary_language(language) for language in set(catalogue.languages)})
+        places = {language: names.index(primary_language(language)) for language in set(catalogue.languages)}
+        dated = np.flatnonzero(~np.isnan(catalogue.published))
+        return cls(
+            postings=_postings(catalogue),
+            meanings=_centred(catalogue.vectors),
+            links=links,
+            backlinks=backlinks,
+            link_counts=links.lengths().astype(np.float32),
+            backlink_counts=backlinks.lengths().astype(np.float32),
+            concept_counts=catalogue.concepts.lengths().astype(np.float32),
+            language_of=np.array([places[language] for language in catalogue.languages], np.intp),
+            language_names=names,
+            newest=dated[np.argsort(-catalogue.published[dated], kind="stable")],
+            pinned=np.flatnonzero(catalogue.pinned),
+        )
+
+
+def _postings(catalogue: Catalogue) -> Ragged:
+    held = (catalogue.top_concepts >= 0) & catalogue.recommendable[:, None]
+    leading = Ragged.from_lengths(held.sum(axis=1), catalogue.top_concepts[held], catalogue.top_weights[held])
+    return leading.transposed(len(catalogue.concept_ids)).strongest(POSTINGS)
+
+
+def _centred(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    known = vectors.any(axis=1)
+    centred = vectors - vectors.sum(axis=0) / np.float32(known.sum() + FEW_PAGES)
+    centred *= (known / np.maximum(np.linalg.norm(centred, axis=1), 1e-6))[:, None]
+    return centred
+
+
+def _resolved_links(catalogue: Catalogue) -> Ragged:
+    sources, targets = catalogue.links.owners(), catalogue.rows_of(catalogue.links.items)
+    inner = np.flatnonzero((targets >= 0) & (targets != sources))
+    # Two addresses of one page make one link.
+    _, first = np.unique(sources[inner].astype(np.int64) * len(catalogue) + targets[inner], return_index=True)
+    kept = inner[np.sort(first)]
+    return Ragged.grouped(sources[kept], targets[kept], np.ones(len(kept)), len(catalogue))

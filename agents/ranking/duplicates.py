@@ -1,0 +1,44 @@
+"""Near-duplicates and translations: pages of which a list should hold only one."""
+
+import numpy as np
+
+from agents.ranking.tables import Tables
+
+CLOSE_MEANING = 0.6  # pages further apart than this are never compared
+SAME_TEXT = 0.9
+TRANSLATED_MEANING = 0.75
+TRANSLATED_CONCEPTS = 0.2
+SHORT = 12  # concepts; "Part 1" and "Part 2" of a bare title are different pages
+
+
+def same_text(tables: Tables, one: int, other: int, meaning: float) -> bool:
+    """Whether two pages, whose meanings have this cosine, are one text."""
+    catalogue, content = tables.catalogue, tables.content
+    translated = content.language_of[one] != content.language_of[other]
+    if meaning < (TRANSLATED_MEANING if translated else SAME_TEXT):
+        return False
+    (columns, weights), (other_columns, other_weights) = map(catalogue.concepts.row, (one, other))
+    _, here, there = np.intersect1d(columns, other_columns, assume_unique=True, return_indices=True)
+    overlap = float(weights[here] @ other_weights[there])
+    if translated:
+        return overlap >= TRANSLATED_CONCEPTS
+    same_title = catalogue.titles[one].casefold() == catalogue.titles[other].casefold()
+    return overlap >= SAME_TEXT and (same_title or min(len(columns), len(other_columns)) >= SHORT)
+
+
+def distinct(tables: Tables, chosen: list[int], offered: list[int], count: int) -> list[int]:
+    """The first `count` of `offered` that repeat neither one another nor any of `chosen`."""
+    taken: list[int] = []
+    while offered and len(taken) < count:
+        batch, offered = offered[: count - len(taken)], offered[count - len(taken) :]
+        pages = chosen + taken + batch
+        meanings = tables.content.meanings.take(pages, axis=0)
+        cosines = meanings[-len(batch) :] @ meanings.T
+        first, repeats = len(pages) - len(batch), set()
+        places, others = (cosines >= CLOSE_MEANING).nonzero()
+        for place, other in zip((places + first).tolist(), others.tolist(), strict=True):
+            earlier = other < place and other not in repeats
+            if earlier and same_text(tables, pages[place], pages[other], cosines[place - first, other]):
+                repeats.add(place)
+        taken += [page for place, page in enumerate(batch, first) if place not in repeats]
+    return taken

@@ -1,0 +1,29 @@
+"""What a ranker is asked, and what it answers."""
+
+from dataclasses import dataclass, field
+
+from agents.ranking.methods import BLEND
+from agents.wup.history import History
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    history: History  # with the current visit merged
+    page: int  # the current page's key, or 0
+    now: float
+    limit: int = 5
+    languages: tuple[str, ...] = ()  # the browser's; none means any
+    method: str = BLEND
+    half_life_days: float = 30
+    label_language: str = "en"
+    explain: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Recommendation:
+    row: int
+    url: str
+    title: str
+    image: str
+    reason: str
+    signals: dict[str, float] = field(default_factory=dict)  # with `explain`: what each added to the score

@@ -1,0 +1,63 @@
+"""The one interface of all signals."""
+
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.ragged import Floats, Ints
+from agents.ranking.case import Case
+
+Mask = NDArray[np.bool_]
+
+# A reason speaks of other readers only when there are enough of them to hide any one.
+CROWD = 3
+
+
+class Reason(NamedTuple):
+    kind: str  # a key of the phrase book
+    concepts: tuple[int, ...] = ()  # columns, the most telling first
+    page: int = -1  # a page of the visitor's own history
+
+
+class Signal:
+    """One kind of evidence, looked up for one request."""
+
+    title: ClassVar[str]
+    features: ClassVar[tuple[str, ...]] = ()
+    nominates: ClassVar[int] = 0
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+
+    def scores(self) -> Floats:
+        """The signal's own opinion of every page. Zero is no opinion."""
+        raise NotImplementedError
+
+    def nominees(self, allowed: Mask) -> list[Ints]:
+        """Pages that the blend should look at."""
+        return [best(self.scores(), allowed, self.nominates)] if self.nominates else []
+
+    def measure(self, rows: Ints) -> list[Floats]:
+        """One array for each of `features`, with a value for each of `rows`."""
+        raise NotImplementedError
+
+    def reason(self, row: int) -> Reason | None:
+        """Something true that the signal can say for a page, if anything."""
+        return None
+
+
+def best(scores: Floats, allowed: Mask, count: int) -> Ints:
+    """Up to `count` allowed pages with the highest positive scores, in no order."""
+    rows = ((scores > 0) & allowed).nonzero()[0]
+    return rows if len(rows) <= count else rows[scores[rows].argpartition(-count)[-count:]]
+
+
+def relative(values: Floats, floor: float) -> Floats:
+    """Values against the greatest of them. `floor` keeps faint evidence faint."""
+    return values / (values.max() + floor)
+
+
+def soft_log(values: Floats, unit: float) -> Floats:
+    """Zero at zero, and logarithmic above `unit`."""
+    return np.log1p(values * (1 / unit))

@@ -1,0 +1,21 @@
+"""How much of the visitor's reading is in a page's language."""
+
+import numpy as np
+
+from agents.ragged import Floats, Ints
+from agents.ranking.signals.base import Signal
+
+
+class Language(Signal):
+    title = "Language"
+    features = ("language_share", "same_language")
+
+    def measure(self, rows: Ints) -> list[Floats]:
+        case, net, content = self.case, self.case.net, self.case.content
+        count = len(content.language_names)
+        if count < 2:
+            return [np.ones(len(rows))] * len(self.features)
+        read = np.bincount(content.language_of[net.page_rows], net.page_weights, count)
+        languages = content.language_of[rows]
+        current = content.language_of[case.current] if case.current >= 0 else languages
+        return [((read + 1) / (read.sum() + 1))[languages], languages == current]

@@ -1,0 +1,82 @@
+"""The site's own links: on this page, on the pages before it, and how often each is taken."""
+
+import numpy as np
+
+from agents.ragged import Floats, Ints
+from agents.ranking.case import Case
+from agents.ranking.pulse import LINK_CHANCES, LINK_CLICKS
+from agents.ranking.signals.base import Mask, Reason, Signal, soft_log
+
+FOLLOWED = 40  # links of this page that are followed one step further
+HUB = 100  # a page with more links to it says nothing about the pages that share it
+
+
+class Links(Signal):
+    title = "Links"
+    features = (
+        "linked",
+        "link_share",
+        "link_early",
+        "links_back",
+        "linked_from_previous",
+        "linked_from_sitting",
+        "links_to_sitting",
+        "links_two_steps",
+        "links_shared",
+        "links_in",
+        "links_out",
+        "link_appeal",
+        "link_chances",
+    )
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self.targets, _ = case.content.links.row(case.current)
+        self.places = np.zeros(case.size, np.float32)  # 1 for the first link, falling towards 0
+        self.places[self.targets] = 1 / np.sqrt(np.arange(1, len(self.targets) + 1))
+
+    def scores(self) -> Floats:
+        return (self.places > 0) * (self.case.readers + self.places)
+
+    def nominees(self, allowed: Mask) -> list[Ints]:
+        case = self.case
+        if not len(case.sitting):
+            return [self.targets]
+        # The back button leads to the links of the page before.
+        earlier, _ = case.content.links.row(int(case.sitting[0]))
+        return [self.targets, earlier[case.readers[earlier].argsort()[-15:]]]
+
+    def measure(self, rows: Ints) -> list[Floats]:
+        case, content, size = self.case, self.case.content, self.case.size
+        links, backlinks = content.links, content.backlinks
+        places = self.places[rows]
+        linked = places > 0
+        marks = np.zeros((2, size), np.float32)
+        marks[0][backlinks.row(case.current)[0]] = 1
+        marks[1][links.row(int(case.sitting[0]) if len(case.sitting) else -1)[0]] = 1
+        followed = self.targets[:FOLLOWED]
+        sharing = content.backlink_counts[followed]
+        counts = case.pulse.counts.take(rows, axis=1)
+        links_out = content.link_counts[rows]
+        shared = backlinks.total(followed[sharing <= HUB], sharing[sharing <= HUB] ** -0.5, size)[rows]
+        return [
+            linked,
+            linked / np.sqrt(len(self.targets) + 1),
+            places,
+            *marks.take(rows, axis=1),
+            links.total(case.sitting, case.sitting_weights, size)[rows],
+            backlinks.total(case.sitting, case.sitting_weights, size, HUB)[rows],
+            soft_log(links.total(followed, 1 / (content.link_counts[followed] + 1), size)[rows], 0.05),
+            soft_log(shared / np.sqrt(links_out + 1), 0.05),
+            np.log1p(content.backlink_counts[rows]),
+            np.log1p(links_out),
+            np.log((counts[LINK_CLICKS] + 1) / (counts[LINK_CHANCES] + 1)),
+            np.log1p(counts[LINK_CHANCES]),
+        ]
+
+    def reason(self, row: int) -> Reason | None:
+        if self.places[row] > 0:
+            return Reason("linked")
+        links = self.case.content.links
+        pages = (page for page in self.case.sitting.tolist() if row in links.row(page)[0])
+        return next((Reason("linked_from", page=page) for page in pages), None)

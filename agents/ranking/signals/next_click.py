@@ -1,0 +1,72 @@
+"""Where readers went from this page, from pages like it, and from the pages before it."""
+
+import numpy as np
+
+from agents.ragged import Floats, Ints
+from agents.ranking.case import Case
+from agents.ranking.pulse import DEPARTURES, PAGE, PREVIOUS, UNTABLED
+from agents.ranking.signals.base import CROWD, Mask, Reason, Signal, best, soft_log
+from agents.ranking.signals.page_match import PageMatch
+
+LATELY_SECONDS = 86_400
+FOLLOWED = 20  # targets followed from each page other than the current one
+
+
+class NextClick(Signal):
+    title = "Next clicks"
+    features = (
+        "clicks",
+        "click_share",
+        "clicks_lately",
+        "clicks_inward",
+        "clicks_two_steps",
+        "clicks_from_similar",
+        "clicks_from_sitting",
+        "clicks_skipping",
+    )
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        onward, latest = case.tables.paths.onward, case.pulse.latest
+        self.clicks, self.lately = np.zeros((2, case.size), np.float32)
+        targets, counts = onward.row(case.current)
+        self.clicks[targets] = counts
+        if case.current >= 0:
+            slots = (latest[PREVIOUS] == case.current).nonzero()[0]
+            pages, ago = latest[PAGE][slots], np.abs(case.now - case.pulse.latest_times[slots])
+            np.add.at(self.clicks, pages[latest[UNTABLED][slots] >= 0], np.float32(1))
+            np.add.at(self.lately, pages, np.exp2(-ago / LATELY_SECONDS, dtype=np.float32))
+
+    def scores(self) -> Floats:
+        return self.clicks
+
+    def nominees(self, allowed: Mask) -> list[Ints]:
+        earlier, _ = self.case.tables.paths.onward.gather(
+            self.case.sitting[:2], np.ones(len(self.case.sitting[:2])), 8
+        )
+        return [best(self.clicks, allowed, 30), earlier]
+
+    def measure(self, rows: Ints) -> list[Floats]:
+        case, paths = self.case, self.case.tables.paths
+        departures = case.pulse.counts[DEPARTURES]
+
+        def shares_from(pages: Ints, weights: Floats) -> Floats:
+            return paths.onward.total(pages, weights / (departures[pages] + 2), case.size, FOLLOWED)[rows]
+
+        clicks, leaving = self.clicks[rows], departures[case.current] + 2
+        targets, counts = paths.onward.row(case.current)
+        inward = np.zeros(case.size, np.float32)
+        np.put(inward, *paths.inward.row(case.current))
+        return [
+            np.log1p(clicks),
+            np.sqrt(clicks / leaving),
+            np.log1p(self.lately[rows]),
+            np.log1p(inward[rows]),
+            soft_log(shares_from(targets[:FOLLOWED], counts[:FOLLOWED] / leaving), 0.01),
+            soft_log(shares_from(*case.signal(PageMatch).similar), 0.02),
+            soft_log(shares_from(case.sitting, case.sitting_weights), 0.02),
+            np.log1p(paths.skipping.total(case.sitting, case.sitting_weights, case.size)[rows]),
+        ]
+
+    def reason(self, row: int) -> Reason | None:
+        return Reason("next") if self.clicks[row] >= CROWD else None

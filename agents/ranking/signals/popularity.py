@@ -1,0 +1,29 @@
+"""How many have ever read a page, and how they came to it."""
+
+import numpy as np
+
+from agents.ragged import Floats, Ints
+from agents.ranking.pulse import ARRIVALS, DEPARTURES, READERS
+from agents.ranking.signals.base import CROWD, Reason, Signal
+
+
+class Popularity(Signal):
+    title = "Most read"
+    features = ("readers", "readers_against_usual", "landings", "read_on_from")
+    nominates = 10
+
+    def scores(self) -> Floats:
+        return self.case.readers
+
+    def measure(self, rows: Ints) -> list[Floats]:
+        counts = self.case.pulse.counts.take(rows, axis=1)
+        readers = counts[READERS]
+        return [
+            np.log1p(readers),
+            np.log((readers + 1) / (self.case.usual_readers + 1)),
+            np.log1p(readers - counts[ARRIVALS]),
+            np.log((counts[DEPARTURES] + 1) / (readers + 2)),
+        ]
+
+    def reason(self, row: int) -> Reason | None:
+        return Reason("popular") if self.case.readers[row] >= max(CROWD, self.case.usual_readers) else None

@@ -1,0 +1,66 @@
+"""How close a page is to the last few that the visitor read."""
+
+import numpy as np
+
+from agents.ragged import Floats, Ints
+from agents.ranking.case import Case
+from agents.ranking.signals.base import Reason, Signal, relative
+from agents.ranking.signals.matching import CLOSE_MEANING, concept_match, concept_table, telling_concepts
+from agents.ranking.signals.page_match import MEANING_SHARE
+
+LOOKED_UP = 8  # leading concepts of each recent page that find nominees
+
+
+class RecentMatch(Signal):
+    title = "Recent reading"
+    features = (
+        "recent_concepts",
+        "recent_concepts_relative",
+        "recent_meaning",
+        "sitting_meaning",
+        "previous_meaning",
+    )
+    nominates = 15
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        catalogue = case.catalogue
+        self.weights = case.recent_weights / max(case.recent_weights.sum(), 1)
+        self.columns = catalogue.top_concepts[case.recent]
+        self.strengths = catalogue.top_weights[case.recent] * self.weights[:, None]
+        if case.request.history.choices.muted:
+            self.strengths *= case.net.nodes_of(self.columns) >= 0
+        self.table = concept_table(catalogue, self.columns.ravel(), self.strengths.ravel())
+        self.meanings = case.content.meanings[case.recent]
+
+    def scores(self) -> Floats:
+        content = self.case.content
+        if not len(self.weights):
+            return np.zeros(self.case.size)
+        columns, strengths = self.columns[:, :LOOKED_UP].ravel(), self.strengths[:, :LOOKED_UP].ravel()
+        meaning = content.meanings @ (MEANING_SHARE * self.weights @ self.meanings)
+        return content.postings.total(columns, strengths, self.case.size) + meaning
+
+    def measure(self, rows: Ints) -> list[Floats]:
+        case, sitting = self.case, len(self.case.sitting)
+        if not len(self.weights):
+            return [np.zeros(len(rows))] * len(self.features)
+        concepts = concept_match(case.catalogue, rows, self.table)
+        meanings = self.meanings @ case.content.meanings.take(rows, axis=0).T
+        return [
+            np.sqrt(concepts),
+            relative(concepts, 0.05),
+            self.weights @ meanings,
+            meanings[:sitting].sum(axis=0) / max(sitting, 1),
+            meanings[0] * min(sitting, 1),
+        ]
+
+    def reason(self, row: int) -> Reason | None:
+        catalogue = self.case.catalogue
+        concepts = telling_concepts(catalogue, row, self.table[catalogue.top_concepts[row]], 0.005)
+        if concepts:
+            return Reason("interest", concepts)
+        closeness = self.meanings @ self.case.content.meanings[row]
+        if closeness.max(initial=0) < CLOSE_MEANING:
+            return None
+        return Reason("like", page=int(self.case.recent[closeness.argmax()]))

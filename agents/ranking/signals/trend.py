@@ -1,0 +1,39 @@
+"""How many have read a page lately, at half-lives from ten minutes to two months."""
+
+import numpy as np
+
+from agents.ragged import Floats, Ints
+from agents.ranking.pulse import HALF_LIVES
+from agents.ranking.signals.base import CROWD, Mask, Reason, Signal, best, soft_log
+
+SCALES = ("10m", "1h", "6h", "1d", "7d", "60d")
+HOUR, DAY, WEEK = map(SCALES.index, ("1h", "1d", "7d"))
+
+
+class Trend(Signal):
+    title = "Trending"
+    features = (
+        *(f"trend_{scale}" for scale in SCALES),
+        *(f"trend_share_{scale}" for scale in SCALES),
+        "quiet_for",
+    )
+
+    def scores(self) -> Floats:
+        return np.exp2(np.minimum(self.case.pulse.heat[HOUR] - self.case.now / HALF_LIVES[HOUR], 30))
+
+    def nominees(self, allowed: Mask) -> list[Ints]:
+        heat = self.case.pulse.heat
+        return [best(heat[HOUR], allowed, 20), best(heat[WEEK], allowed, 20)]
+
+    def measure(self, rows: Ints) -> list[Floats]:
+        pulse, now = self.case.pulse, self.case.now
+        trends = pulse.trends(rows, now)
+        shares = np.sqrt(trends / (trends.max(axis=1, keepdims=True) + 1))
+        quiet = np.minimum(np.abs(now - pulse.last_read[rows]), HALF_LIVES[-1])
+        return [*soft_log(trends, 0.25), *shares, soft_log(quiet, 60)]
+
+    def reason(self, row: int) -> Reason | None:
+        trends = self.case.pulse.trends(np.array([row]), self.case.now)[:, 0]
+        if trends[DAY] >= CROWD:
+            return Reason("trending")
+        return Reason("read_lately") if trends[WEEK] >= CROWD else None

@@ -1,0 +1,51 @@
+"""User-based collaborative filtering: what the visitors most like this one have read."""
+
+import numpy as np
+
+from agents.ragged import Floats, Ints
+from agents.ranking.case import Case
+from agents.ranking.neighbourhoods import UserBased as Profiles
+from agents.ranking.signals.base import CROWD, Reason, Signal, relative, soft_log
+
+HISTORY_PAGES = 12
+DECAY = 0.8 ** np.arange(HISTORY_PAGES, dtype=np.float32)
+
+
+class UserBased(Signal):
+    title = "Similar readers"
+    features = ("users", "users_relative")
+    nominates = 15
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        rows, weights = case.net.page_rows[::-1][:HISTORY_PAGES], case.net.page_weights[::-1][:HISTORY_PAGES]
+        self.visitors, cosines = self.profiles().neighbours(*self.profile(rows, weights * DECAY[: len(rows)]))
+        self.predicted = self.profiles().predictions(self.visitors, cosines, case.size)
+
+    def profiles(self) -> Profiles:
+        return self.case.tables.neighbourhoods.users
+
+    def profile(self, rows: Ints, weights: Floats) -> tuple[Ints, Floats]:
+        return rows, weights
+
+    def scores(self) -> Floats:
+        return self.predicted
+
+    def measure(self, rows: Ints) -> list[Floats]:
+        # Equation 2 is a mean, so a lone neighbour would speak as loudly as a crowd.
+        predicted = self.predicted[rows] * (len(self.visitors) / (len(self.visitors) + 10))
+        return [soft_log(predicted, 0.02), relative(predicted, 0.1)]
+
+    def reason(self, row: int) -> Reason | None:
+        pages, values = self.profiles().profiles.gather(self.visitors, np.ones(len(self.visitors)))
+        return Reason("readers_like_you") if np.count_nonzero(values[pages == row] == 1) >= CROWD else None
+
+
+class ExtendedUserBased(UserBased):
+    """The same, after every sparse profile has been extended, the visitor's included."""
+
+    def profiles(self) -> Profiles:
+        return self.case.tables.neighbourhoods.extended_users
+
+    def profile(self, rows: Ints, weights: Floats) -> tuple[Ints, Floats]:
+        return self.case.tables.neighbourhoods.extended(rows, weights)

@@ -1,0 +1,63 @@
+"""The visits that may move site-wide tables.
+
+A visitor votes for a page once, with their first read of it. A click on our own sidebar is no vote,
+or what we showed would decide what we show next.
+"""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.catalogue import Catalogue
+from agents.keys import NO_PAGE
+from agents.ragged import Floats, Ints
+from agents.ranking.log import ANONYMOUS, Log
+from agents.wup.history import SESSION_GAP_SECONDS
+
+
+@dataclass(frozen=True)
+class Votes:
+    """Parallel arrays in time order. Pages are catalogue rows, with -1 for none."""
+
+    places: Ints  # in the log
+    visitors: Ints
+    pages: Ints
+    previous: Ints  # the page read just before, in the same sitting
+    before: Ints  # and the one before that
+    times: Floats
+    seconds: Floats
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, log: Log) -> Self:
+        rows = catalogue.rows_of(log.pages)
+        previous, before = _earlier_pages(catalogue, log)
+        voting = (rows >= 0) & first_reads(log.visitors, rows) & log.counted & ~log.from_sidebar
+        votes = cls(np.arange(len(log)), log.visitors, rows, previous, before, log.times, log.seconds)
+        return votes[voting]
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def __getitem__(self, chosen: Any) -> Self:
+        return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+
+def first_reads(visitors: Ints, rows: Ints) -> NDArray[np.bool_]:
+    order = np.lexsort((rows, visitors))
+    first = np.ones(len(order), bool)
+    first[order[1:]] = (np.diff(visitors[order]) != 0) | (np.diff(rows[order]) != 0)
+    return first | (visitors == ANONYMOUS)
+
+
+def _earlier_pages(catalogue: Catalogue, log: Log) -> tuple[Ints, Ints]:
+    order = np.argsort(log.visitors, kind="stable")
+    same_sitting = (np.diff(log.visitors[order]) == 0) & (np.diff(log.times[order]) <= SESSION_GAP_SECONDS)
+    follows = same_sitting & (log.visitors[order[1:]] != ANONYMOUS)
+    later, earlier = order[1:][follows], order[:-1][follows]
+    previous = np.where(log.visitors == ANONYMOUS, log.previous, NO_PAGE)
+    previous[later] = log.pages[earlier]
+    before = np.full(len(log), NO_PAGE, np.int64)
+    before[later] = previous[earlier]
+    return catalogue.rows_of(previous), catalogue.rows_of(before)
