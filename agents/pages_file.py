@@ -1,6 +1,6 @@
 """Pages files: JSON lines, plain or gzipped, one page a line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -30,7 +30,7 @@ class PageText:
     image: str = ""
 
 
-def read_pages_file(path: str | Path) -> Iterator[PageText]:
+def read_pages_file(path: str | Path, check_url: Callable[[str], object] = str) -> Iterator[PageText]:
     """Stream a file's pages, with URLs as it spells them. A malformed line raises InputError."""
     empty = True
     for number, line in numbered_lines(path, MAX_LINE_LENGTH):
@@ -38,7 +38,9 @@ def read_pages_file(path: str | Path) -> Iterator[PageText]:
             continue
         empty = False
         try:
-            yield page_from_json(json_object(line))
+            page = page_from_json(json_object(line))
+            check_url(page.url)
+            yield page
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
     if empty:

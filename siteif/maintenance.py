@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from siteif.catalog.models import Page, Site
 from siteif.catalog.reading import mark_outdated_readings, read_pending_pages
 from siteif.recommend.publishing import publish, publish_if_due, refit_blend, refit_if_due
+from siteif.tracking.retention import expire_visits
 
 PAGES_A_PASS = 2000  # then the other sites have their turn
 
@@ -17,6 +18,7 @@ logger = logging.getLogger(__name__)
 def maintain(site: Site | None = None, *, progress: bool = False) -> None:
     sites = [site] if site else list(Site.objects.order_by("id"))
     for each in sites:
+        expire_visits(each)
         mark_outdated_readings(each)
         read_pending_pages(each, progress=progress)
         publish(each)
@@ -38,6 +40,10 @@ def rebuild_indexes() -> None:
 
 def refit_blends() -> None:
     for_each_site(refit_if_due)
+
+
+def expire_old_visits() -> None:
+    for_each_site(expire_visits)
 
 
 def for_each_site(work: Callable[[Site], object], sites: QuerySet[Site] | None = None) -> None:

@@ -29,5 +29,6 @@ PASSES = {
     "reread": Pass("Find outdated readings", "siteif.maintenance.reread_pages", "pages", 300),
     "index": Pass("Rebuild indexes", "siteif.maintenance.rebuild_indexes", "models", 5),
     "refit": Pass("Refit blends", "siteif.maintenance.refit_blends", "models", 300),
+    "retention": Pass("Expire old visits", "siteif.maintenance.expire_old_visits", "models", 3600),
     "sessions": Pass("Clear expired logins", "siteif.service.admin_account.clear_logins", "models", 86400),
 }

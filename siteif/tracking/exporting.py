@@ -5,36 +5,37 @@ from codecs import StreamWriter
 from datetime import UTC, datetime
 from typing import TextIO
 
+from agents.keys import page_key
+from siteif.catalog.addresses import other_spellings
 from siteif.catalog.models import Site
 from siteif.tracking.importing import exported_id
 from siteif.tracking.spreadsheet import guard
 
 HEADER = ["visitor", "url", "time", "seconds", "referrer", "from_sidebar", "counted", "siteif_id"]
+FIELDS = [
+    "visitor__name",
+    "visitor__digest",
+    "page",
+    "time",
+    "seconds",
+    "previous",
+    "from_sidebar",
+    "counted",
+]
 
 
 def export_visits(site: Site, out: TextIO | StreamWriter) -> None:
-    # The page before is stored as a key alone.
-    urls = dict(site.pages.values_list("key", "url")) | dict(
-        site.visits.values_list("page", "url").distinct()
-    )
-    visits = site.visits.order_by("time", "id").values_list(
-        "visitor__name",
-        "visitor__digest",
-        "url",
-        "time",
-        "seconds",
-        "previous",
-        "from_sidebar",
-        "counted",
-        "token",
-    )
+    urls = _urls_by_key(site)
+    visits = site.visits.order_by("time", "id").values_list(*FIELDS, "token")
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(HEADER)
-    for name, digest, url, time, seconds, previous, from_sidebar, counted, token in visits.iterator(5_000):
+    for name, digest, page, time, seconds, previous, from_sidebar, counted, token in visits.iterator(5_000):
+        if page not in urls:
+            continue  # an anonymous view of an address that was not kept
         writer.writerow(
             [
                 guard(name or (f"visitor-{digest[:16]}" if digest else "")),
-                guard(url),
+                guard(urls[page]),
                 datetime.fromtimestamp(time, UTC).isoformat().replace("+00:00", "Z"),
                 "" if seconds is None else f"{seconds:.1f}".removesuffix(".0"),
                 guard(urls.get(previous, "")),
@@ -43,3 +44,11 @@ def export_visits(site: Site, out: TextIO | StreamWriter) -> None:
                 exported_id(token),
             ]
         )
+
+
+def _urls_by_key(site: Site) -> dict[int, str]:
+    """Anonymous views, and the page before any view, are stored as keys alone."""
+    urls = dict(site.visits.exclude(url="").values_list("page", "url").distinct())
+    for url, aliases in site.pages.values_list("url", "aliases"):
+        urls.update((page_key(spelling), spelling) for spelling in [url, *aliases, *other_spellings(url)])
+    return urls

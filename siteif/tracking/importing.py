@@ -17,6 +17,7 @@ from agents.keys import NO_PAGE, page_key
 from agents.wup.history import SESSION_GAP_SECONDS
 from siteif.catalog.addresses import normalise
 from siteif.catalog.models import Site
+from siteif.catalog.sites import ForeignAddress, site_address
 from siteif.tracking.models import Visit, Visitor
 from siteif.tracking.retention import oldest_kept
 from siteif.tracking.skips import Skips
@@ -143,15 +144,16 @@ def _place(site: Site, url: str, exported: bool) -> _Place | None:
     if url.partition("/")[0].lower().removeprefix("www.") in hosts:
         url = f"//{url}"
     try:
-        address = normalise(url, site.origin, hash_routes=site.hash_routes)
+        address = site_address(site, url)
+    except ForeignAddress as foreign:
+        if not exported and urlsplit(foreign.origin).netloc.removeprefix("www.") not in hosts:
+            return None
+        address = (
+            site.origin + normalise(url, site.origin, hash_routes=site.hash_routes)[len(foreign.origin) :]
+        )
     except InputError:
         return None
-    scheme, _, host, path = address.split("/", 3)
-    if f"{scheme}//{host}" not in site.origins:
-        if not exported and host.removeprefix("www.") not in hosts:
-            return None
-        address = f"{site.origin}/{path}"
-    return _Place(address, page_key(address), path)
+    return _Place(address, page_key(address), address.split("/", 3)[3])
 
 
 def _store(site: Site, batch: list[_NewVisit]) -> int:

@@ -7,10 +7,12 @@ from tqdm import tqdm
 from agents.errors import InputError
 from agents.pages_file import read_pages_file
 from siteif.catalog.models import Site
-from siteif.catalog.pages import read_pending_pages, store_pages
-from siteif.catalog.sites import find_site
+from siteif.catalog.pages import store_pages
+from siteif.catalog.reading import read_pending_pages
+from siteif.catalog.sites import find_site, site_address
 from siteif.command import DatabaseCommand
 from siteif.tracking.importing import import_visits
+from siteif.recommend.publishing import publish
 from siteif.tracking.file_options import add_reading_options, reading_options
 from siteif.tracking.visit_files import read_visits_file
 
@@ -36,10 +38,14 @@ class Command(DatabaseCommand):
 
     def load_pages(self, site: Site, file: str) -> None:
         # Checked to the end first, so that a malformed file stores nothing.
-        total = sum(1 for _ in read_pages_file(file))
-        changed = store_pages(site, tqdm(read_pages_file(file), "Storing", total, unit=" pages"))
+        urls = [page.url for page in read_pages_file(file, check_url=partial(site_address, site))]
+        store_pages(site, tqdm(read_pages_file(file), "Storing", len(urls), unit=" pages"))
         read_pending_pages(site, progress=True)
-        self.stdout.write(f"Imported {total:,} pages, of which {changed:,} were new or changed.")
+        publish(site)
+        repeats = len(urls) - len({site_address(site, url) for url in urls})
+        self.stdout.write(f"Imported {len(urls) - repeats:,} pages.")
+        if repeats:
+            self.stdout.write(f"{repeats:,} lines repeated an earlier URL, and replaced its page.")
 
     def load_visits(self, site: Site, file: str, options: dict[str, Any]) -> None:
         bar = partial(tqdm, unit=" rows", delay=0.5)
