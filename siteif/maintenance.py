@@ -7,6 +7,10 @@ from django.db.models import QuerySet
 
 from siteif.catalog.models import Page, Site
 from siteif.catalog.reading import mark_outdated_readings, read_pending_pages
+from siteif.recommend.evaluation import evaluate_if_due
+from siteif.profiles.absorb import absorb_pending
+from siteif.profiles.outdated import queue_outdated
+from siteif.profiles.review import review_due
 from siteif.recommend.publishing import publish, publish_if_due, refit_blend, refit_if_due
 from siteif.tracking.retention import expire_visits
 
@@ -22,6 +26,9 @@ def maintain(site: Site | None = None, *, progress: bool = False) -> None:
         mark_outdated_readings(each)
         read_pending_pages(each, progress=progress)
         publish(each)
+        absorb_pending()
+        queue_outdated(each)
+        review_due(each)
         refit_blend(each)
 
 
@@ -44,6 +51,10 @@ def refit_blends() -> None:
 
 def expire_old_visits() -> None:
     for_each_site(expire_visits)
+
+
+def evaluate_sites() -> None:
+    for_each_site(evaluate_if_due)
 
 
 def for_each_site(work: Callable[[Site], object], sites: QuerySet[Site] | None = None) -> None:

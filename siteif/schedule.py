@@ -25,9 +25,13 @@ QUEUES = {
 }
 
 PASSES = {
+    "absorb": Pass("Absorb visits", "siteif.profiles.passes.absorb_visits", "visits", 0.5, limit=300),
+    "review": Pass("Review profiles", "siteif.profiles.passes.review_profiles", "models", 10, limit=600),
+    "outdated": Pass("Find outdated profiles", "siteif.profiles.passes.find_outdated_profiles", "models", 30),
     "read": Pass("Read new pages", "siteif.maintenance.read_pages", "pages", 1),
     "reread": Pass("Find outdated readings", "siteif.maintenance.reread_pages", "pages", 300),
     "index": Pass("Rebuild indexes", "siteif.maintenance.rebuild_indexes", "models", 5),
+    "evaluate": Pass("Replay logs", "siteif.maintenance.evaluate_sites", "models", 10),
     "refit": Pass("Refit blends", "siteif.maintenance.refit_blends", "models", 300),
     "retention": Pass("Expire old visits", "siteif.maintenance.expire_old_visits", "models", 3600),
     "sessions": Pass("Clear expired logins", "siteif.service.admin_account.clear_logins", "models", 86400),

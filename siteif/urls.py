@@ -7,6 +7,7 @@ from siteif.recommend.views import visits
 urlpatterns: list[URLPattern | URLResolver] = [
     path("api/v1/sites/<key>/visits", visits),
     path("", include("siteif.tracking.urls")),
+    path("", include("siteif.profiles.urls")),
     path("healthz", healthz),
     path("admin/", admin.site.urls),
 ]

@@ -119,10 +119,13 @@ class History:
         """Which of `pages` teach nothing: the incoherent ones, and those marked "not interested"."""
         aside = among(self.pages, self.choices.not_interested)
         if self.incoherent:
-            visits = zip(self.pages.tolist(), self.times.tolist(), strict=True)
-            judged = np.array([visit in self.incoherent for visit in visits], np.bool_)
-            aside |= judged & ~among(self.pages, self.choices.restored)
+            aside |= self.judged(self.incoherent) & ~among(self.pages, self.choices.restored)
         return aside
+
+    def judged(self, verdicts: frozenset[tuple[int, float]]) -> NDArray[np.bool_]:
+        """Which of `pages` have one of these verdicts on their latest visit."""
+        visits = zip(self.pages.tolist(), self.times.tolist(), strict=True)
+        return np.array([visit in verdicts for visit in visits], np.bool_)
 
     def has_read(self, page: int) -> bool:
         place = int(self.read.searchsorted(page))
@@ -158,6 +161,8 @@ class History:
 
     @classmethod
     def from_bytes(cls, data: bytes | memoryview) -> Self:
+        if not isinstance(data, bytes | memoryview):  # SQLite lets any column hold anything
+            raise DamagedProfile("The stored history is not binary.")
         if not len(data):
             return cls()
         body = memoryview(data)[CHECKSUM.size :]

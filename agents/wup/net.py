@@ -44,6 +44,9 @@ class SemanticNet:
     def __len__(self) -> int:
         return len(self.columns)
 
+    def strongest_nodes(self) -> NDArray[np.intp]:
+        return np.argsort(-self.weights, kind="stable")
+
     def nodes_of(self, columns: NDArray[np.integer]) -> NDArray[np.int16]:
         """The node of each concept column (any shape), or -1 where the net lacks it or it is padding."""
         return self._node_by_column[columns]

@@ -31,12 +31,30 @@ class Site(models.Model):
     retention_days = models.PositiveIntegerField(
         default=365, validators=[MinValueValidator(1), MaxValueValidator(36500)]
     )
-    half_life_days = models.FloatField(default=30, validators=[MinValueValidator(0.1), MaxValueValidator(3650)])
+    half_life_days = models.FloatField(
+        default=30, validators=[MinValueValidator(0.1), MaxValueValidator(3650)]
+    )
     method = models.CharField(max_length=40, default="blend")
     sense_method = models.CharField(
         max_length=20,
         default="context",
         choices=[("context", "By context"), ("resnik", "Resnik's most informative subsumer")],
+    )
+    coherence_measure = models.CharField(
+        max_length=20,
+        default="nearest",
+        choices=[("nearest", "Nearest pages"), ("wu-palmer", "Wu-Palmer (DCBM)"), ("off", "Set nothing aside")],
+        help_text="How pages that do not fit the rest of a history are found.",
+    )
+    coherence_alpha = models.FloatField(
+        default=0.015,
+        validators=[MinValueValidator(-1), MaxValueValidator(1)],
+        help_text="Wu-Palmer only: how far below the history's mean a page may score.",
+    )
+    coherence_r = models.FloatField(
+        default=0.9,
+        validators=[MinValueValidator(0), MaxValueValidator(1)],
+        help_text="The share of a history, oldest first, from which pages may be set aside.",
     )
     live_test_percent = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(50)])
     include_patterns = models.TextField(blank=True)

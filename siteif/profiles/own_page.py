@@ -1,0 +1,53 @@
+"""What the visitor's own page shows: the SiteIF Agent's personal document."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.utils import timezone, translation
+from django.utils.timesince import timesince
+
+from siteif.profiles.picture import draw_net
+from siteif.profiles.session import new_session
+from siteif.profiles.suggestions import suggestions_by_area
+from siteif.profiles.user_model import UserModel, load_model
+from siteif.profiles.wording import wording
+from siteif.recommend.index import ranker_for
+from siteif.tracking.models import Visitor
+
+
+def own_page_context(visitor: Visitor, language: str) -> dict[str, Any]:
+    model, ranker = load_model(visitor, language), ranker_for(visitor.site)
+    suggestions = suggestions_by_area(model, ranker, language)
+    keys = ranker.catalogue.keys
+    return {
+        "session": new_session(visitor),
+        "model": model,
+        "areas": [
+            (area, [(page, int(keys[page.row])) for page in pages])
+            for area, pages in zip(model.areas, suggestions, strict=True)
+        ],
+        "other_concepts": [concept for concept in model.concepts if concept.area is None],
+        "picture": draw_net(model),
+        "history": [(page, _ago(page.time, language)) for page in model.pages],
+        "has_older_pages": len(model.history.read) > len(model.pages),
+        "hidden_pages": _hidden_pages(model),
+        "data_note": wording(language)["data_note"].format(visitor.site.retention_days),
+    }
+
+
+def _ago(moment: datetime, language: str) -> str:
+    """A span of time, since the visitor's time zone is not known."""
+    if timezone.now() - moment < timedelta(minutes=1):
+        return wording(language)["just_now"]
+    with translation.override(language):
+        return wording(language)["ago"].format(timesince(moment, depth=1))
+
+
+def _hidden_pages(model: UserModel) -> list[tuple[str, int]]:
+    """Title and key of the pages marked "not interested" that the history does not list."""
+    catalogue = model.net.catalogue
+    rows = set(catalogue.rows_of(list(model.history.choices.not_interested)).tolist())
+    rows -= {-1, *(page.row for page in model.pages)}
+    return sorted(
+        (catalogue.titles[row], int(catalogue.keys[row])) for row in rows if not catalogue.gone[row]
+    )

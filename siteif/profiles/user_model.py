@@ -1,0 +1,154 @@
+"""A visitor's model as it is now, in the words and shapes that pages and the API show."""
+
+import math
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import numpy as np
+
+from agents.catalogue import Catalogue
+from agents.wup.areas import find_areas
+from agents.wup.coherence import Coherence
+from agents.wup.history import UNKNOWN_SECONDS, History, Seen
+from agents.wup.naming import area_name, concept_label
+from agents.wup.net import SemanticNet, build_net
+from siteif.profiles.records import load_records
+from siteif.profiles.review import area_names_of, coherence_of
+from siteif.recommend.index import ranker_for
+from siteif.tracking.models import Visitor
+
+
+@dataclass(frozen=True)
+class PageRow:
+    key: int
+    row: int  # in the catalogue, or -1
+    url: str
+    title: str
+    time: datetime
+    seconds: int | None
+    weight: float
+    score: float | None  # its coherence with the rest
+    protected: bool
+    restored: bool
+    reason: str  # why it is set aside: "incoherent", "not_interested", or ""
+
+    @property
+    def set_aside(self) -> bool:
+        return bool(self.reason)
+
+
+@dataclass(frozen=True)
+class ConceptRow:
+    id: str
+    label: str
+    weight: float
+    area: int | None  # its place in `UserModel.areas`
+    node: int
+
+
+@dataclass(frozen=True)
+class AreaRow:
+    id: str  # the concept that names it
+    name: str
+    share: float
+    concepts: list[ConceptRow]
+    pages: list[PageRow]
+
+
+@dataclass(frozen=True)
+class Muted:
+    id: str
+    label: str
+    is_area: bool
+
+
+@dataclass(frozen=True)
+class UserModel:
+    history: History
+    net: SemanticNet
+    pages: list[PageRow]  # newest first
+    threshold: float | None  # the score below which a page is incoherent
+    concepts: list[ConceptRow]  # strongest first, like the areas
+    areas: list[AreaRow]
+    muted: list[Muted]
+    half_life_days: float
+
+    def pages_teaching(self, concept_id: str) -> list[PageRow]:
+        catalogue, rows = self.net.catalogue, self.net.page_rows
+        column = catalogue.concept_columns.get(concept_id)
+        return _pages_at(self.pages, rows[(catalogue.top_concepts[rows] == column).any(axis=1)].tolist())
+
+
+def history_now(visitor: Visitor) -> History:
+    # Pending visits first, so that one being absorbed at this moment is in one half or the other.
+    pending = list(visitor.visits.filter(pending__gt=0).values_list("page", "time", "seconds"))
+    records = load_records([visitor.id])
+    return records[0].history.merged(Seen(*visit) for visit in pending) if records else History()
+
+
+def load_model(visitor: Visitor, language: str = "en") -> UserModel:
+    """With the visits that are still pending. What is set aside is what the last review decided."""
+    site, history = visitor.site, history_now(visitor)
+    catalogue = ranker_for(site).catalogue
+    coherence = coherence_of(history, catalogue, site)
+    pages = _page_rows(visitor, history, catalogue, coherence)
+    net = build_net(history, catalogue, time.time(), site.half_life_days)
+    areas = find_areas(net, area_names_of([visitor.id])[visitor.id])
+    area_of = {node: place for place, area in enumerate(areas) for node in area.nodes.tolist()}
+    concepts = []
+    for node in net.strongest_nodes().tolist():
+        label, weight = catalogue.label(int(net.columns[node]), language), float(net.weights[node])
+        concepts.append(ConceptRow(net.concept_ids[node], label, weight, area_of.get(node), node))
+    area_rows = [
+        AreaRow(
+            id=area.concept,
+            name=area_name(area.concept, catalogue, language),
+            share=area.share,
+            concepts=[concept for concept in concepts if concept.area == place],
+            pages=_pages_at(pages, area.page_rows.tolist()),
+        )
+        for place, area in enumerate(areas)
+    ]
+    choices = history.choices
+    muted = [Muted(id, area_name(id, catalogue, language), True) for id in choices.muted_areas]
+    muted += [
+        Muted(id, concept_label(id, catalogue, language), False) for id in sorted(choices.muted_concepts)
+    ]
+    return UserModel(
+        history, net, pages, coherence.threshold, concepts, area_rows, muted, site.half_life_days
+    )
+
+
+def _pages_at(pages: list[PageRow], rows: list[int]) -> list[PageRow]:
+    """One page for each catalogue row, even if it was read under two addresses."""
+    return list({page.row: page for page in pages if page.row in rows}.values())
+
+
+def _page_rows(
+    visitor: Visitor, history: History, catalogue: Catalogue, coherence: Coherence
+) -> list[PageRow]:
+    rows = catalogue.rows_of(history.pages)
+    unknown = visitor.visits.filter(page__in=history.pages[rows < 0].tolist())
+    visited_urls = dict(unknown.values_list("page", "url").distinct())
+    pages = []
+    for place in np.flip(np.arange(len(history))).tolist():
+        key, row, seconds = int(history.pages[place]), int(rows[place]), int(history.seconds[place])
+        url = catalogue.urls[row] if row >= 0 else visited_urls.get(key, "")
+        score = float(coherence.scores[place])
+        reason = "not_interested" if key in history.choices.not_interested else "incoherent"
+        page = PageRow(
+            key=key,
+            row=row,
+            url=url,
+            title=(catalogue.titles[row] if row >= 0 else "") or url,
+            time=datetime.fromtimestamp(history.times[place], UTC),
+            seconds=None if seconds == UNKNOWN_SECONDS else seconds,
+            weight=float(history.weights[place]),
+            score=None if math.isnan(score) else score,
+            protected=bool(coherence.protected[place]),
+            restored=key in history.choices.restored,
+            reason=reason if history.set_aside[place] else "",
+        )
+        pages.append(page)
+    return pages
