@@ -30,13 +30,17 @@ class Answer(NamedTuple):
     ranker: Ranker  # the state that gave them, until the next answer is drawn
 
 
+def quietly(questions: Iterable[Question], total: int) -> Iterable[Question]:
+    return questions
+
+
 def answers(
     catalogue: Catalogue,
     log: Log,
     methods: Sequence[str],
     *,
     first_row: int | None = None,
-    progress: Progress = lambda questions, _: questions,
+    progress: Progress = quietly,
 ) -> Iterator[Answer]:
     """Answer each question from `first_row` on (by default the last quarter) using earlier rows only."""
     replay = Replay(catalogue, log)

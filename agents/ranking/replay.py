@@ -8,7 +8,7 @@ import numpy as np
 
 from agents.catalogue import Catalogue
 from agents.keys import NO_PAGE
-from agents.ragged import Ints
+from agents.ragged import Floats, Ints
 from agents.ranking.content import Content
 from agents.ranking.log import ANONYMOUS, Log
 from agents.ranking.request import Request
@@ -19,6 +19,7 @@ from agents.wup.history import History, Seen
 
 LIST_LENGTH = 10
 KEPT_HISTORIES = 20_000
+TIE_SECONDS = 1e-5
 
 
 class Question(NamedTuple):
@@ -37,9 +38,19 @@ class Replay:
         self._content, self._votes = Content.build(catalogue), Votes.of(catalogue, log)
         self._by_visitor = np.argsort(log.visitors, kind="stable")
         self._sorted_visitors = log.visitors[self._by_visitor]
+        self._ordered_times = self._untied_times()
         self._histories: dict[int, tuple[History, int]] = {}
         # How many rows have reached the ranker when each row happens.
         self.settled: Ints = log.times.searchsorted(log.times - FAST_DELAY_SECONDS, side="right")
+
+    def _untied_times(self) -> Floats:
+        """A history orders visits by time alone, so a visitor's rows of one moment are spread out."""
+        times, places = self.log.times[self._by_visitor], np.arange(len(self.log))
+        tied = np.zeros(len(places), bool)
+        tied[1:] = (np.diff(times) == 0) & (np.diff(self._sorted_visitors) == 0)
+        untied = np.empty_like(times)
+        untied[self._by_visitor] = times + TIE_SECONDS * (places - np.maximum.accumulate(places * ~tied))
+        return untied
 
     @cached_property
     def askable(self) -> Ints:
@@ -85,7 +96,7 @@ class Replay:
             page = int(log.previous[place])
             return Request(History().merged([Seen(page, now)]), page, now, LIST_LENGTH)
         history = self._history(place)
-        return Request(history, history.previous_page(now), now, LIST_LENGTH)
+        return Request(history, history.previous_page(self._ordered_times[place]), now, LIST_LENGTH)
 
     def _history(self, place: int) -> History:
         log, visitor = self.log, int(self.log.visitors[place])
@@ -95,7 +106,9 @@ class Replay:
         new = own[merged : own.searchsorted(place)]
         # The last page is still being read, so its reading time is merged only with the next question.
         seconds = [*log.seconds[new[:-1]].tolist(), None]
-        history = history.merged(map(Seen, log.pages[new].tolist(), log.times[new].tolist(), seconds))
+        history = history.merged(
+            map(Seen, log.pages[new].tolist(), self._ordered_times[new].tolist(), seconds)
+        )
         self._histories[visitor] = history, merged + len(new) - 1
         if len(self._histories) > KEPT_HISTORIES:
             del self._histories[next(iter(self._histories))]

@@ -57,3 +57,12 @@ class Evaluation(models.Model):
 
     def __str__(self) -> str:
         return f"Replay of {self.site}"
+
+
+class EvaluationRequest(models.Model):
+    """The owner has asked for a replay, and it has not finished yet."""
+
+    site = models.OneToOneField(Site, models.CASCADE, primary_key=True, related_name="evaluation_request")
+
+    def __str__(self) -> str:
+        return f"Replay wanted for {self.site}"

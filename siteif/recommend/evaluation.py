@@ -1,0 +1,72 @@
+"""Replays of a site's stored log, and the table that reports any replay."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from agents.ranking.evaluation import Progress, Scoreboard, answers, quietly
+from agents.ranking.methods import METHODS
+from siteif.catalog.models import Site
+from siteif.recommend.index import ranker_for
+from siteif.recommend.models import Evaluation, EvaluationRequest
+from siteif.recommend.stored_log import load_log
+
+MOST_SCORED_ROWS = 20_000
+FEWEST_VISITS = 400  # below this, only on request
+RENEWED_AFTER = timedelta(days=7)
+KEPT = 52
+MEASURES = {"ndcg": "nDCG", "hit": "Hit rate", "precision": "Precision", "recall": "Recall", "f1": "F1"}
+MEASURES["coverage"] = "Coverage"
+
+
+def replay_site(site: Site, methods: Sequence[str], progress: Progress = quietly) -> Scoreboard:
+    """Scores the last quarter of the stored log, or its latest MOST_SCORED_ROWS rows."""
+    catalogue, log = ranker_for(site, fresh=True).catalogue, load_log(site)
+    first_row = max(len(log) * 3 // 4, len(log) - MOST_SCORED_ROWS)
+    board = Scoreboard(catalogue, methods)
+    for answer in answers(catalogue, log, methods, first_row=first_row, progress=progress):
+        board.add(answer)
+    return board
+
+
+def evaluate_site(site: Site, progress: Progress = quietly) -> Evaluation:
+    board = replay_site(site, list(METHODS), progress)
+    evaluation = site.evaluations.create(questions=board.questions, scores=board.scores())
+    site.evaluations.filter(
+        id__in=list(site.evaluations.order_by("-id").values_list("id", flat=True)[KEPT:])
+    ).delete()
+    return evaluation
+
+
+def request_evaluation(site: Site) -> None:
+    EvaluationRequest.objects.get_or_create(site=site)
+
+
+def evaluate_if_due(site: Site) -> None:
+    """On request, and weekly."""
+    asked = EvaluationRequest.objects.filter(site=site)
+    if asked.exists() or _outdated(site):
+        try:
+            evaluate_site(site)
+        finally:
+            asked.delete()
+
+
+def _outdated(site: Site) -> bool:
+    last = site.evaluations.defer("scores").order_by("id").last()
+    if last and timezone.now() - last.created_at < RENEWED_AFTER:
+        return False
+    return site.visits.all()[FEWEST_VISITS - 1 :].exists()
+
+
+def table(questions: int, scores: Mapping[str, Mapping[str, float]]) -> str:
+    """Methods from best to worst."""
+    width = max(len(method) for method in ("Method", *scores))
+    lines = [
+        f"Next-page predictions at 10, on {questions:,} questions from the end of the log",
+        "Method".ljust(width) + "".join(f"{title:>11}" for title in MEASURES.values()),
+    ]
+    for method in sorted(scores, key=lambda method: -scores[method]["ndcg"]):
+        lines.append(method.ljust(width) + "".join(f"{scores[method][name]:11.4f}" for name in MEASURES))
+    return "\n".join(lines)
