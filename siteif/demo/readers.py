@@ -1,0 +1,114 @@
+"""The magazine's simulated readers, so that no dashboard page starts empty.
+
+Each page view is stored and answered as a real one is, and readers click only what their sidebar showed.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from random import Random
+
+from agents.wup.net import SECONDS_A_DAY
+from siteif.catalog.models import Site
+from siteif.demo.magazine import Article, articles, wording
+from siteif.recommend.page_views import PageView, serve_page_view
+from siteif.tracking.models import Visitor
+from siteif.tracking.visitors import name_digest, view_token
+
+DAYS = 30
+ORDINARY_READERS = 33
+SEES_SIDEBAR = 0.8  # the chance on each page
+CLICKS_IF_TEMPTED = 0.3  # the chance when the sidebar holds something on the topic in hand
+WORDS_A_SECOND = 4
+
+
+@dataclass(frozen=True)
+class Sitting:
+    days_ago: float
+    topic: str
+    pages: int
+    language: str = "en"
+
+
+@dataclass
+class Reader:
+    name: str
+    sittings: list[Sitting]
+    read: set[Article] = field(default_factory=set)
+
+
+def add_simulated_readers(site: Site, now: float) -> None:
+    random = Random(0)
+    readers = [*_characters(), *_ordinary_readers(random)]
+    Visitor.objects.bulk_create(
+        Visitor(site=site, digest=name_digest(site, reader.name), name=reader.name, simulated=True)
+        for reader in readers
+    )
+    diary = [(sitting, reader) for reader in readers for sitting in reader.sittings]
+    for sitting, reader in sorted(diary, key=lambda entry: -entry[0].days_ago):
+        _sit(site, reader, sitting, now - sitting.days_ago * SECONDS_A_DAY, random)
+
+
+def _characters() -> list[Reader]:
+    return [
+        Reader(
+            "Simulated: changed taste, from batteries to planets",
+            [Sitting(29, "batteries", 3), *(Sitting(days, "planets", 3) for days in (12, 6, 0.3))],
+        ),
+        Reader(
+            "Simulated: reads about composers, and lent their laptop to an angler",
+            [
+                *(Sitting(days, "composers", 3) for days in (24, 19)),
+                Sitting(13, "fish", 2),
+                Sitting(8, "composers", 3),
+                Sitting(0.2, "bass", 3),
+            ],
+        ),
+        Reader(
+            "Simulated: reads about volcanoes in English and Italian",
+            [
+                Sitting(20, "volcanoes", 3),
+                Sitting(14, "volcanoes", 2, "it"),
+                Sitting(7, "volcanoes", 3),
+                Sitting(0.1, "volcanoes", 1, "it"),
+            ],
+        ),
+    ]
+
+
+def _ordinary_readers(random: Random) -> Iterator[Reader]:
+    names = wording("en")["topics"]
+    for number in range(ORDINARY_READERS):
+        # Every topic leads for someone; most readers have a second or a third.
+        topics = list(
+            dict.fromkeys([list(names)[number % len(names)], *random.sample(list(names), number % 3)])
+        )
+        language = {7: "it", 14: "es", 20: "it", 29: "es"}.get(number, "en")
+        sittings = [
+            Sitting(random.uniform(0.05, DAYS), topics[turn % len(topics)], random.randint(2, 4), language)
+            for turn in range(random.randint(len(topics), 2 * len(topics) + 1))
+        ]
+        yield Reader(
+            f"Simulated reader {number + 1}: {', '.join(names[topic] for topic in topics).lower()}", sittings
+        )
+
+
+def _sit(site: Site, reader: Reader, sitting: Sitting, time: float, random: Random) -> None:
+    wanted = {
+        site.origin + each.path: each
+        for each in articles().values()
+        if (each.topic, each.language) == (sitting.topic, sitting.language) and each not in reader.read
+    }
+    tempting: list[str] = []
+    for _ in range(min(sitting.pages, len(wanted))):
+        clicks = bool(tempting) and random.random() < CLICKS_IF_TEMPTED
+        url = tempting[0] if clicks else random.choice(list(wanted))
+        reader.read.add(article := wanted.pop(url))
+        view = PageView(
+            url, name_digest(site, reader.name), from_sidebar=clicks, languages=(sitting.language,)
+        )
+        sidebar = serve_page_view(site, view, time)
+        seconds = round(len(article.text.split()) / WORDS_A_SECOND * random.lognormvariate(0, 0.3))
+        shown = random.random() < SEES_SIDEBAR
+        site.visits.filter(token=view_token(view.view)).update(seconds=seconds, shown=shown)
+        tempting = [each.url for each in sidebar if shown and each.url in wanted]
+        time += seconds + random.uniform(2, 20)

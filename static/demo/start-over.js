@@ -1,0 +1,8 @@
+// The "start over as a new visitor" button, built on SiteIF's public script API.
+
+const button = document.getElementById("start-over");
+
+button?.addEventListener("click", () => {
+  window.siteif.reset();
+  document.getElementById("started-over").textContent = button.dataset.done;
+});
