@@ -16,6 +16,11 @@ def new_secret() -> str:
     return secrets.token_hex(32)
 
 
+class PresentSites(models.Manager["Site"]):
+    def get_queryset(self) -> models.QuerySet["Site"]:
+        return super().get_queryset().filter(removed=False)
+
+
 class Site(models.Model):
     key = models.CharField(max_length=32, unique=True, default=new_key, editable=False)
     # Kept as it is, because it also verifies the ids that the site signs.
@@ -57,12 +62,18 @@ class Site(models.Model):
         help_text="The share of a history, oldest first, from which pages may be set aside.",
     )
     live_test_percent = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(50)])
+    live_test_started_at = models.DateTimeField(null=True, blank=True, editable=False)
     include_patterns = models.TextField(blank=True)
     exclude_patterns = models.TextField(blank=True)
 
     crawl_due_at = models.DateTimeField(null=True, blank=True, editable=False)
     # The last origin that used this key without being the site's: the usual reason for "no visits yet".
     wrong_origin = models.CharField(max_length=300, blank=True, editable=False)
+    # Deleted by its owner: hidden from everything, while a periodic pass deletes its rows.
+    removed = models.BooleanField(default=False, editable=False)
+
+    objects = PresentSites()
+    including_removed = models.Manager()
 
     def __str__(self) -> str:
         return self.name
