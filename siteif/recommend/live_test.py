@@ -1,5 +1,7 @@
 """The optional live test: a share of followed visitors gets a plain most-read list."""
 
+from hashlib import blake2b
+
 from siteif.catalog.models import Site
 from siteif.tracking.models import Visit
 
@@ -7,7 +9,13 @@ PLAIN_METHOD = "most-read"
 
 
 def arm_of(site: Site, digest: str | None) -> Visit.Arm:
-    """The digest is uniform and fixed, so a visitor stays in one arm. Anonymous views are in neither."""
+    """A visitor stays in one arm for a whole test, and each test draws anew. Anonymous views are in neither."""
     if not site.live_test_percent or digest is None:
         return Visit.Arm.NONE
-    return Visit.Arm.PLAIN if int(digest[-8:], 16) % 100 < site.live_test_percent else Visit.Arm.SITEIF
+    started = site.live_test_started_at.timestamp() if site.live_test_started_at else 0
+    lot = blake2b(f"{digest} {started}".encode(), digest_size=8).digest()
+    return Visit.Arm.PLAIN if int.from_bytes(lot) % 100 < site.live_test_percent else Visit.Arm.SITEIF
+
+
+def method_for(site: Site, arm: Visit.Arm) -> str:
+    return PLAIN_METHOD if arm == Visit.Arm.PLAIN else site.method

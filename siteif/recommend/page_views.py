@@ -13,7 +13,7 @@ from agents.wup.history import History, Seen
 from siteif.catalog.models import Site
 from siteif.profiles.current import Current, current_history
 from siteif.recommend.index import ranker_for
-from siteif.recommend.live_test import PLAIN_METHOD, arm_of
+from siteif.recommend.live_test import arm_of, method_for
 from siteif.tally import Tally
 from siteif.tracking.models import Visit
 from siteif.tracking.visitors import view_token
@@ -76,7 +76,7 @@ def serve_page_view(site: Site, view: PageView, now: float | None = None) -> lis
         now=now,
         limit=view.limit,
         languages=view.languages,
-        method=PLAIN_METHOD if arm == Visit.Arm.PLAIN else site.method,
+        method=method_for(site, arm),
         half_life_days=site.half_life_days,
         label_language=view.label_language or (catalogue.languages[row] if row >= 0 else "") or "en",
     )
