@@ -20,7 +20,7 @@ const post = (endpoint, body) =>
 const announce = (name, detail) => document.dispatchEvent(new CustomEvent("siteif:" + name, { detail }));
 const route = () => (settings.hashRoutes && /^#[!/]/.test(location.hash) ? location.hash : "");
 const address = () => location.href.split("#")[0] + route();
-const isWeb = (url) => /^https?:\/\//i.test(url);
+const isWeb = (url) => String(url).match(/^https?:\/\//i);
 
 // The time of a click on a suggestion, left for the next page. It outlives the tab only with consent.
 const clickNote = (value) =>

@@ -8,12 +8,10 @@ from agents.errors import InputError
 from agents.pages_file import read_pages_file
 from siteif.catalog.models import Site
 from siteif.catalog.pages import store_pages
-from siteif.catalog.reading import read_pending_pages
 from siteif.catalog.sites import find_site, site_address
 from siteif.command import DatabaseCommand
-from siteif.tracking.importing import import_visits
-from siteif.recommend.publishing import publish
 from siteif.tracking.file_options import add_reading_options, reading_options
+from siteif.tracking.importing import import_visits
 from siteif.tracking.visit_files import read_visits_file
 
 
@@ -37,6 +35,9 @@ class Command(DatabaseCommand):
             self.load_visits(find_site(key), file, options)
 
     def load_pages(self, site: Site, file: str) -> None:
+        from siteif.catalog.reading import read_pending_pages  # slow to import, and visits need neither
+        from siteif.recommend.publishing import publish
+
         # Checked to the end first, so that a malformed file stores nothing.
         urls = [page.url for page in read_pages_file(file, check_url=partial(site_address, site))]
         store_pages(site, tqdm(read_pages_file(file), "Storing", len(urls), unit=" pages"))
