@@ -1,6 +1,7 @@
 """Sites and their pages."""
 
 import secrets
+import time
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -81,6 +82,10 @@ class Site(models.Model):
     @property
     def origins(self) -> list[str]:
         return [self.origin, *self.other_origins]
+
+    def oldest_kept(self) -> float:
+        """The time before which visits have expired."""
+        return time.time() - self.retention_days * 86400
 
     def snippet(self, base_url: str | None = None) -> str:
         base = settings.SITEIF_URL if base_url is None else base_url.rstrip("/")

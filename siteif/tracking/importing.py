@@ -19,7 +19,6 @@ from siteif.catalog.addresses import normalise
 from siteif.catalog.models import Site
 from siteif.catalog.sites import ForeignAddress, site_address
 from siteif.tracking.models import Visit, Visitor
-from siteif.tracking.retention import oldest_kept
 from siteif.tracking.skips import Skips
 from siteif.tracking.visit_files import VisitRow
 from siteif.tracking.visitors import LONGEST_NAME, name_digest, view_token
@@ -85,7 +84,7 @@ def exported_id(token: int) -> str:
 
 def _visits(site: Site, rows: Iterable[VisitRow], result: Imported, skips: Skips) -> Iterator[_NewVisit]:
     place_of = cache(lambda url, exported: _place(site, url, exported))
-    earliest, latest = oldest_kept(site), time.time() + CLOCK_DRIFT_SECONDS
+    earliest, latest = site.oldest_kept(), time.time() + CLOCK_DRIFT_SECONDS
     last_read: dict[str, tuple[int, float]] = {}
     read: set[tuple[str, int]] = set()
     moment = 0.0

@@ -1,7 +1,5 @@
 """Visits expire after their site's retention time, and leave the histories that they were part of."""
 
-import time
-
 from django.db import transaction
 
 from siteif.catalog.models import Site
@@ -12,19 +10,15 @@ VISITORS_A_STEP = 50
 VISITS_A_STEP = 2_000
 
 
-def oldest_kept(site: Site) -> float:
-    return time.time() - site.retention_days * 86400
-
-
 def expire_visits(site: Site) -> int:
     """Delete what has expired, in short transactions, and return the number of visits."""
-    expired = site.visits.filter(time__lt=oldest_kept(site)).order_by("time")
+    expired = site.visits.filter(time__lt=site.oldest_kept()).order_by("time")
     deleted = 0
     while oldest := list(expired.values_list("id", "visitor")[:VISITS_A_STEP]):
         deleted += Visit.objects.filter(id__in=[id for id, visitor in oldest if not visitor]).delete()[0]
         visitors = sorted({visitor for _, visitor in oldest if visitor})
         for start in range(0, len(visitors), VISITORS_A_STEP):
-            deleted += _expire_for(visitors[start : start + VISITORS_A_STEP], oldest_kept(site))
+            deleted += _expire_for(visitors[start : start + VISITORS_A_STEP], site.oldest_kept())
     return deleted
 
 

@@ -13,7 +13,7 @@ def issue_ticket(visitor: Visitor | None) -> str:
     return _signer(visitor.digest if visitor else "").sign(str(visitor.pk if visitor else 0))
 
 
-def visitor_for_ticket(site: Site, ticket: str, max_age: float = LIFETIME_SECONDS) -> Visitor | None:
+def visitor_for_ticket(site: Site, ticket: str, max_age: int = LIFETIME_SECONDS) -> Visitor | None:
     """None if the ticket is forged, expired or another site's, or if its visitor was erased."""
     number = ticket.partition(":")[0]
     if not (ticket.isascii() and number.isdigit() and len(number) < 19):

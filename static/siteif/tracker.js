@@ -49,7 +49,7 @@ async function sendView() {
     languages: navigator.languages,
   }));
   const answer = await request;
-  if (request === view.request) show((answer.recommendations || []).filter((page) => isWeb(page.url)));
+  if (request === view.request) show((answer?.recommendations || []).filter((page) => isWeb(page.url)));
 }
 
 function show(pages) {
