@@ -15,19 +15,20 @@ class NudgingScheduler(Scheduler):
 
     def apply_entry(self, entry: ScheduleEntry, producer: Any = None) -> None:
         if not producer.channel.queue_declare(entry.options["queue"]).message_count:
-            super().apply_entry(entry, producer)
+            app.send_task(entry.task, entry.args, producer=producer, retry=False, **entry.options)
 
 
-app = Celery("siteif")
+app = Celery("siteif", fixups=[])
 app.conf.update(
     broker_url=settings.REDIS_URL or "spool://",
     broker_transport=None if settings.REDIS_URL else "siteif.service.spool:Transport",
     broker_transport_options={"global_keyprefix": "siteif:", "socket_timeout": 5},
-    broker_connection_max_retries=None,
+    # Celery's own retries back off to half a minute. A process that loses the broker is replaced instead.
+    broker_connection_retry=False,
+    broker_connection_retry_on_startup=False,
     task_ignore_result=True,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
     beat_scheduler=NudgingScheduler,
     beat_schedule={
         name: {

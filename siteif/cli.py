@@ -5,17 +5,60 @@ import sys
 
 from agents.errors import InputError
 
+HELP = """\
+SiteIF, a self-hosted "read next" agent for websites.
+
+usage: siteif COMMAND [--help]
+
+Run
+  demo       Try it on a demo website
+  serve      Run the service: web server, workers and beat
+  web        Run the web server alone
+  worker     Run the workers, with beat
+  beat       Run beat alone
+
+Sites
+  site       Add a site and get its script tag
+  crawl      Find and read a site's pages now
+  import     Load pages or visits from a file
+  export     Write a site's visits as CSV
+  maintain   Do the periodic work now
+
+Look inside
+  analyze    Show the concepts that a page is read as
+  evaluate   Replay a visit log and score the recommendations
+
+Look after
+  password   Give the dashboard's admin a new password
+  backup     Save everything to one file, also while running
+  restore    Load a backup into an empty database
+  check      Look for mistakes in the settings (--deploy: for production)
+
+Data lives in SITEIF_HOME (~/.siteif). Django's commands work too: siteif help --commands"""
+
 
 def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["help"], ["--help"], ["-h"]):
+        print(HELP)
+    elif arguments in (["version"], ["--version"]):
+        from importlib.metadata import version
+
+        print("siteif", version("siteif"))
+    else:
+        _run(arguments)
+
+
+def _run(arguments: list[str]) -> None:
     # A variable left over from another Django project must not redirect this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "siteif.settings"
     # Work is spread over processes; BLAS threads on top of them only contend.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
     from django.core.management import execute_from_command_line
 
     try:
-        execute_from_command_line(["siteif", *sys.argv[1:]])
+        execute_from_command_line(["siteif", *arguments])
     except InputError as error:
         sys.exit(f"siteif: {error}")
     except KeyboardInterrupt:
@@ -24,3 +67,5 @@ def main() -> None:
         # The reader (`head`, say) has left. Point stdout elsewhere, or Python complains again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
+    except OSError as error:
+        sys.exit(f"siteif: {error}")

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from agents.errors import InputError
 
+DEFAULT_PORT = 8000
+
 
 def prepare_home() -> Path:
     home = Path(os.environ.get("SITEIF_HOME") or "~/.siteif").expanduser().absolute()
@@ -16,19 +18,42 @@ def prepare_home() -> Path:
         tempfile.TemporaryFile(dir=home).close()
         (home / "locks").mkdir(exist_ok=True)
     except OSError as error:
-        raise InputError(
-            f"Cannot write to SITEIF_HOME ({home}): {error.strerror}. Set it to a folder that you can write to."
-        ) from error
+        raise _unusable(home, error) from error
     return home
 
 
 def secret_key(home: Path) -> str:
     """The installation's key, made on first use and readable by its owner alone."""
     path = home / "secret_key"
-    if not path.exists():
-        # Linking a finished file means that processes starting together all end up with one whole key.
-        with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(48))
-            draft.flush()
-            os.link(draft.name, path)
-    return path.read_text().strip()
+    try:
+        if not path.exists():
+            # Linking a finished file means that processes starting together all end up with one whole key.
+            with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
+                draft.write(secrets.token_urlsafe(48))
+                draft.flush()
+                os.fsync(draft.fileno())
+                os.link(draft.name, path)
+        key = path.read_text().strip()
+    except OSError as error:
+        raise _unusable(home, error) from error
+    if not key:
+        raise InputError(f"{path} is empty. Delete it to have a new key made.")
+    return key
+
+
+def last_url(home: Path) -> str:
+    """Where the service last ran, which is the best guess for a snippet while SITEIF_URL is unset."""
+    path = home / "last_url"
+    return (path.exists() and path.read_text()) or f"http://127.0.0.1:{DEFAULT_PORT}"
+
+
+def remember_url(home: Path, url: str) -> None:
+    if url != last_url(home):
+        (home / "last_url").write_text(url)
+
+
+def _unusable(home: Path, error: OSError) -> InputError:
+    cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+    return InputError(
+        f"Cannot write to SITEIF_HOME ({home}): {cause}. Set it to a folder that you can write to."
+    )

@@ -1,34 +1,49 @@
 """Settings. Everything that an operator may change is an environment variable."""
 
-import os
 from pathlib import Path
+from urllib.parse import urlsplit
 
-import dj_database_url
-
-from agents.errors import InputError
-from siteif.home import prepare_home, secret_key
-
-
-def whole_number(name: str, default: int) -> int:
-    value = os.environ.get(name) or str(default)
-    if not value.isdecimal():
-        raise InputError(f"{name} must be a whole number, not {value!r}.")
-    return int(value)
-
+from siteif import environment
+from siteif.environment import text, whole_number
+from siteif.home import last_url, prepare_home, secret_key
 
 PACKAGE = Path(__file__).parent
 # A wheel holds templates and static files inside the package, a checkout beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 SITEIF_HOME = prepare_home()
-SITEIF_URL = (os.environ.get("SITEIF_URL") or "http://127.0.0.1:8000").rstrip("/")
-REDIS_URL = os.environ.get("REDIS_URL", "")
+SITEIF_PUBLIC_URL = environment.public_url()
+SITEIF_URL = SITEIF_PUBLIC_URL or last_url(SITEIF_HOME)
+REDIS_URL = environment.redis_url()
+SITEIF_TRUSTED_PROXIES = environment.trusted_proxies()
+SITEIF_METRICS_TOKEN = text("SITEIF_METRICS_TOKEN")
+SITEIF_WEB_PROCESSES = whole_number("SITEIF_WEB_PROCESSES", 2, least=1)
 SITEIF_RATE_LIMIT = whole_number("SITEIF_RATE_LIMIT", 600)
 SITEIF_CACHE_SECONDS = 2.0  # how long a process trusts its copy of a site and of its index
+SITEIF_DEMO_SITE = 0  # `siteif demo` sets it to the id of the site that it serves at /
 
-SECRET_KEY = os.environ.get("SITEIF_SECRET_KEY") or secret_key(SITEIF_HOME)
+SECRET_KEY = text("SITEIF_SECRET_KEY") or secret_key(SITEIF_HOME)
 DEBUG = False
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+
+_url = urlsplit(SITEIF_URL)
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _url.netloc.removesuffix(f":{_url.port}")]
+CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"]
+FORCE_SCRIPT_NAME = _url.path or None
+# The host may be shared with another Django site, whose cookies must stay its own.
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "siteif_session", "siteif_csrf"
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_url.path}/"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+if _url.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _url.netloc
+    # HSTS speaks only for what is ours: not for subdomains, and not for a host that we have one path of.
+    SECURE_HSTS_SECONDS = 0 if _url.path else 180 * 86400
+    SILENCED_SYSTEM_CHECKS = ["security.W004", "security.W005", "security.W021"]
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
 
 INSTALLED_APPS = [
     "siteif.service",
@@ -36,6 +51,8 @@ INSTALLED_APPS = [
     "siteif.tracking",
     "siteif.profiles",
     "siteif.recommend",
+    "siteif.dashboard",
+    "siteif.demo",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -46,6 +63,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "siteif.service.middleware.api_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -53,6 +71,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "siteif.demo.middleware.demo_website",
 ]
 
 ROOT_URLCONF = "siteif.urls"
@@ -72,26 +91,27 @@ TEMPLATES = [
     }
 ]
 
-if os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.config(conn_max_age=None)}
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": str(SITEIF_HOME / "siteif.sqlite3"),
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 30,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
-            },
-        }
-    }
+DATABASES = {"default": environment.database(SITEIF_HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-STATIC_URL = "static/"
+STATIC_URL = f"{_url.path}/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 TIME_ZONE = "UTC"
 USE_TZ = True
+
+# Requests are not logged, so neither are addresses.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "filters": {"repeats": {"()": "siteif.service.logs.WithoutRepeats"}},
+    "formatters": {"plain": {"()": "siteif.service.logs.SecretlessFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "filters": ["repeats"], "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "siteif": {"level": "INFO"},
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
+}

@@ -16,3 +16,12 @@ class PassRun(models.Model):
 
     def __str__(self) -> str:
         return PASSES[self.name].title if self.name in PASSES else self.name
+
+
+class SharedKey(models.Model):
+    """The signing key of machines that share a PostgreSQL database and were given no SITEIF_SECRET_KEY."""
+
+    value = models.CharField(max_length=200)
+
+    def __str__(self) -> str:
+        return "Shared key"

@@ -55,22 +55,21 @@ def _run(name: str, last: PassRun | None) -> None:
         # We hold the lock, so a run that is still marked as running never finished.
         run.error, run.running = CUT_SHORT if run.running else run.error, True
         run.save()
-    error = _attempt(name, run.error)
+    error = _attempt(name)
     seconds = time.time() - started
     if noted or error != run.error or seconds >= NOTE_EVERY_SECONDS:
         run.running, run.seconds, run.error = False, seconds, error
         run.save()
 
 
-def _attempt(name: str, last_error: str) -> str:
+def _attempt(name: str) -> str:
     # Left unhandled, the alarm ends the process even inside compiled code. The supervisor starts another.
     signal.alarm(PASSES[name].limit)
     try:
         import_string(PASSES[name].function)()
     except Exception as error:
         message = f"{type(error).__name__}: {error}"[:1000].replace("\0", "")
-        if message != last_error:
-            logger.error("The pass %r failed: %s", name, message, exc_info=not isinstance(error, Error))
+        logger.error("The pass %r failed: %s", name, message, exc_info=not isinstance(error, Error))
         connection.close()
         return message
     finally:

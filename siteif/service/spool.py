@@ -1,6 +1,6 @@
 """The broker that needs no server: a Kombu transport with a folder a queue and a file a message.
 
-Kombu's own filesystem transport lets a worker take a message that is still being written, and then fails on it.
+Kombu's own filesystem transport lets a worker take a message that is half written, and then fails on it.
 """
 
 import os

@@ -1,0 +1,12 @@
+from typing import Any
+
+from siteif.command import PlainCommand
+from siteif.service.processes import supervise
+from siteif.service.workers import beat_job
+
+
+class Command(PlainCommand):
+    help = "Runs Celery beat alone, for workers that were started with --no-beat."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        supervise([beat_job()], lambda: print("Beat is running. Ctrl-C stops it.", flush=True))

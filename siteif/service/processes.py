@@ -1,0 +1,135 @@
+"""Keeps forked processes running. Each leads a process group, which ends with it and with the supervisor."""
+
+import fcntl
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from django.db import connections
+
+GRACE_SECONDS = 5
+SHORTEST_LIFE_SECONDS = 1  # so that a process that cannot start is not restarted in a tight loop
+STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+
+logger = logging.getLogger(__name__)
+
+
+class Job(NamedTuple):
+    name: str
+    run: Callable[[], None]
+
+
+class Child(NamedTuple):
+    job: Job
+    started: float
+    lifeline: int  # the writing end of a pipe, which closes when the supervisor dies
+
+
+def supervise(jobs: Sequence[Job], on_started: Callable[[], None]) -> None:
+    """Runs the jobs, and restarts those that end, until Ctrl-C or SIGTERM."""
+    children: dict[int, Child] = {}
+    for number in STOP_SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, signal.default_int_handler)
+    # The collector would otherwise write to every object, and so copy the memory that the children share.
+    gc.freeze()
+    try:
+        for job in jobs:
+            _start(job, children)
+        on_started()
+        while True:
+            pid, status = os.wait()
+            if child := _forget(pid, children):
+                logger.warning("The %s process %s %s. Starting another.", child.job.name, pid, _end(status))
+                time.sleep(max(0, child.started + SHORTEST_LIFE_SECONDS - time.monotonic()))
+                _start(child.job, children)
+    except KeyboardInterrupt:
+        pass
+    finally:
+        _stop(children)
+
+
+def _start(job: Job, children: dict[int, Child]) -> None:
+    connections.close_all()
+    sys.stdout.flush()
+    # A signal between the fork and the child's own set-up would run the supervisor's handler in the child.
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        lifeline, held_end = os.pipe()
+        if not (pid := os.fork()):
+            for end in (held_end, *(child.lifeline for child in children.values())):
+                os.close(end)
+            _live(job, lifeline)
+        os.close(lifeline)
+        children[pid] = Child(job, time.monotonic(), held_end)
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+
+
+def _live(job: Job, lifeline: int) -> NoReturn:
+    try:
+        os.setpgid(0, 0)
+        _die_with_supervisor(lifeline)
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+        multiprocessing.current_process().name = job.name
+        with suppress(OSError):
+            Path("/proc/self/comm").write_text(f"siteif-{job.name}")  # the name in `top`, on Linux
+        job.run()
+    except Exception:
+        logger.exception("The %s process failed.", job.name)
+    finally:
+        os._exit(1)
+
+
+def _die_with_supervisor(lifeline: int) -> None:
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    if sys.platform == "linux":
+        # Here the kernel sends the signal itself, so it works even if compiled code never lets a thread run.
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    threading.Thread(target=watch, name="lifeline", daemon=True).start()
+
+
+def _forget(pid: int, children: dict[int, Child]) -> Child | None:
+    """Ends whatever a child left running. As process 1 of a container, we also reap others' orphans."""
+    if child := children.pop(pid, None):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)
+        os.close(child.lifeline)
+    return child
+
+
+def _stop(children: dict[int, Child]) -> None:
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    for pid in children:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGTERM)
+    deadline = time.monotonic() + GRACE_SECONDS
+    with suppress(ChildProcessError):
+        while children and time.monotonic() < deadline:
+            if not _forget(os.waitpid(-1, os.WNOHANG)[0], children):
+                time.sleep(0.01)
+    for pid in list(children):
+        _forget(pid, children)
+
+
+def _end(status: int) -> str:
+    code = os.waitstatus_to_exitcode(status)
+    if code == -signal.SIGALRM:
+        return "passed its time limit"
+    return "ended" if code >= 0 else f"was ended by signal {-code}"
