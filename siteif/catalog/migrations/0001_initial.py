@@ -8,7 +8,6 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
@@ -17,65 +16,148 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Site',
+            name="Site",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(default=siteif.catalog.models.new_key, editable=False, max_length=32, unique=True)),
-                ('secret', models.CharField(default=siteif.catalog.models.new_secret, editable=False, max_length=64)),
-                ('name', models.CharField(max_length=200)),
-                ('origin', models.CharField(max_length=300, unique=True)),
-                ('other_origins', models.JSONField(blank=True, default=list)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('ask_consent', models.BooleanField(default=True)),
-                ('hash_routes', models.BooleanField(default=False)),
-                ('retention_days', models.PositiveIntegerField(default=365, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(36500)])),
-                ('half_life_days', models.FloatField(default=30, validators=[django.core.validators.MinValueValidator(0.1), django.core.validators.MaxValueValidator(3650)])),
-                ('method', models.CharField(default='blend', max_length=40)),
-                ('sense_method', models.CharField(choices=[('context', 'By context'), ('resnik', "Resnik's most informative subsumer")], default='context', max_length=20)),
-                ('live_test_percent', models.PositiveSmallIntegerField(default=0, validators=[django.core.validators.MaxValueValidator(50)])),
-                ('include_patterns', models.TextField(blank=True)),
-                ('exclude_patterns', models.TextField(blank=True)),
-                ('crawl_due_at', models.DateTimeField(blank=True, editable=False, null=True)),
-                ('wrong_origin', models.CharField(blank=True, editable=False, max_length=300)),
-                ('staff', models.ManyToManyField(blank=True, related_name='sites', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=siteif.catalog.models.new_key, editable=False, max_length=32, unique=True
+                    ),
+                ),
+                (
+                    "secret",
+                    models.CharField(default=siteif.catalog.models.new_secret, editable=False, max_length=64),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("origin", models.CharField(max_length=300, unique=True)),
+                ("other_origins", models.JSONField(blank=True, default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("ask_consent", models.BooleanField(default=True)),
+                ("hash_routes", models.BooleanField(default=False)),
+                (
+                    "retention_days",
+                    models.PositiveIntegerField(
+                        default=365,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(36500),
+                        ],
+                    ),
+                ),
+                (
+                    "half_life_days",
+                    models.FloatField(
+                        default=30,
+                        validators=[
+                            django.core.validators.MinValueValidator(0.1),
+                            django.core.validators.MaxValueValidator(3650),
+                        ],
+                    ),
+                ),
+                ("method", models.CharField(default="blend", max_length=40)),
+                (
+                    "sense_method",
+                    models.CharField(
+                        choices=[("context", "By context"), ("resnik", "Resnik's most informative subsumer")],
+                        default="context",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "live_test_percent",
+                    models.PositiveSmallIntegerField(
+                        default=0, validators=[django.core.validators.MaxValueValidator(50)]
+                    ),
+                ),
+                ("include_patterns", models.TextField(blank=True)),
+                ("exclude_patterns", models.TextField(blank=True)),
+                ("crawl_due_at", models.DateTimeField(blank=True, editable=False, null=True)),
+                ("wrong_origin", models.CharField(blank=True, editable=False, max_length=300)),
+                (
+                    "staff",
+                    models.ManyToManyField(blank=True, related_name="sites", to=settings.AUTH_USER_MODEL),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='PageRevision',
+            name="PageRevision",
             fields=[
-                ('site', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='catalog.site')),
-                ('number', models.BigIntegerField(default=0)),
+                (
+                    "site",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="catalog.site",
+                    ),
+                ),
+                ("number", models.BigIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
-            name='Page',
+            name="Page",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.BigIntegerField(editable=False)),
-                ('revision', models.BigIntegerField(default=0, editable=False)),
-                ('source', models.CharField(choices=[('crawled', 'Crawled'), ('given', 'Given')], default='given', max_length=10)),
-                ('retired', models.CharField(blank=True, help_text='Why the page is gone, if it is.', max_length=200)),
-                ('excluded', models.BooleanField(default=False)),
-                ('pinned', models.BooleanField(default=False)),
-                ('unread', models.BooleanField(default=True, help_text='The text is waiting to be read.')),
-                ('reader_version', models.CharField(blank=True, max_length=100)),
-                ('read_error', models.CharField(blank=True, max_length=300)),
-                ('url', models.TextField()),
-                ('title', models.TextField()),
-                ('language', models.CharField(blank=True, help_text='As the page declares it.', max_length=35)),
-                ('published', models.DateTimeField(blank=True, null=True)),
-                ('image', models.TextField(blank=True)),
-                ('aliases', models.JSONField(blank=True, default=list)),
-                ('text_digest', models.CharField(editable=False, max_length=32)),
-                ('links', models.JSONField(blank=True, default=list)),
-                ('reading', models.JSONField(blank=True, editable=False, null=True)),
-                ('headings', models.JSONField(blank=True, default=list)),
-                ('text', models.TextField(blank=True)),
-                ('site', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='pages', to='catalog.site')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.BigIntegerField(editable=False)),
+                ("revision", models.BigIntegerField(default=0, editable=False)),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[("crawled", "Crawled"), ("given", "Given")], default="given", max_length=10
+                    ),
+                ),
+                (
+                    "retired",
+                    models.CharField(blank=True, help_text="Why the page is gone, if it is.", max_length=200),
+                ),
+                ("excluded", models.BooleanField(default=False)),
+                ("pinned", models.BooleanField(default=False)),
+                ("unread", models.BooleanField(default=True, help_text="The text is waiting to be read.")),
+                ("reader_version", models.CharField(blank=True, max_length=100)),
+                ("read_error", models.CharField(blank=True, max_length=300)),
+                ("url", models.TextField()),
+                ("title", models.TextField()),
+                (
+                    "language",
+                    models.CharField(blank=True, help_text="As the page declares it.", max_length=35),
+                ),
+                ("published", models.DateTimeField(blank=True, null=True)),
+                ("image", models.TextField(blank=True)),
+                ("aliases", models.JSONField(blank=True, default=list)),
+                ("text_digest", models.CharField(editable=False, max_length=32)),
+                ("links", models.JSONField(blank=True, default=list)),
+                ("reading", models.JSONField(blank=True, editable=False, null=True)),
+                ("headings", models.JSONField(blank=True, default=list)),
+                ("text", models.TextField(blank=True)),
+                (
+                    "site",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pages",
+                        to="catalog.site",
+                    ),
+                ),
             ],
             options={
-                'indexes': [models.Index(fields=['site', 'revision'], name='changed_pages'), models.Index(condition=models.Q(('unread', True)), fields=['site', 'id'], name='unread_pages')],
-                'constraints': [models.UniqueConstraint(fields=('site', 'key'), name='one_page_a_url')],
+                "indexes": [
+                    models.Index(fields=["site", "revision"], name="changed_pages"),
+                    models.Index(
+                        condition=models.Q(("unread", True)), fields=["site", "id"], name="unread_pages"
+                    ),
+                ],
+                "constraints": [models.UniqueConstraint(fields=("site", "key"), name="one_page_a_url")],
             },
         ),
     ]

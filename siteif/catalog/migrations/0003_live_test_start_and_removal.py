@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('catalog', '0002_site_coherence_alpha_site_coherence_measure_and_more'),
+        ("catalog", "0002_site_coherence_alpha_site_coherence_measure_and_more"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='site',
-            name='live_test_started_at',
+            model_name="site",
+            name="live_test_started_at",
             field=models.DateTimeField(blank=True, editable=False, null=True),
         ),
         migrations.AddField(
-            model_name='site',
-            name='removed',
+            model_name="site",
+            name="removed",
             field=models.BooleanField(default=False, editable=False),
         ),
     ]

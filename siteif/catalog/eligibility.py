@@ -1,0 +1,79 @@
+"""Which pages may be recommended: the owner's patterns first, then what the crawler can tell."""
+
+import fnmatch
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+from siteif.catalog.models import Page, Site
+
+# Only near the root: /docs/auth/login is an article about logging in.
+_ROOT = r"^(?:/[a-z]{2}(?:-[a-z]{2})?)?(?:/(?:blog|news|shop|store|posts|articles|accounts?|users?|auth))?"
+_END = r"(?:\.(?:html?|php|aspx?))?/?(?:index\.html?)?(?:\?|$)"
+_KINDS = {
+    "It is the home page.": r"^(?:/(?:en|it|es|pt|fr|de)(?:-[a-z]{2})?)?/?(?:index\.(?:html?|php))?$",
+    "It is a login or account page.": (
+        rf"{_ROOT}/(?:(?:wp-)?log-?(?:in|out)|sign[-_]?(?:in|up|out)|register|(?:my-)?account"
+        rf"|(?:password[-_/]reset|(?:reset|forgot|lost)[-_]password)(?:/.*)?|wp-admin/.*){_END}"
+    ),
+    "It is a cart or checkout page.": rf"{_ROOT}/(?:cart|basket|checkout|wishlist){_END}|[?&]add-to-cart=",
+    "It is a search page.": rf"{_ROOT}/search(?:/[^/?]+)?{_END}|[?&](?:s|search|query)=",
+    "It is a tag or archive page.": (
+        rf"{_ROOT}/(?:tags?|categor(?:y|ies)|product-(?:tag|category)|authors?)(?:/[^/?]+)?{_END}"
+        rf"|{_ROOT}/(?:archives?|(?:19|20)\d\d(?:/[01]?\d(?:/[0-3]?\d)?)?)/?$"
+        r"|[^/]/page/\d+/$|^/page/\d+/$|[?&](?:tag|cat|author|paged)=[^&]*$"
+    ),
+    "It is a calendar page.": r"/calendar/?(?:\?|[\d/-]+$)|[?&](?:month|tribe-bar-date)=",
+}
+_KIND_PATTERNS = {reason: re.compile(pattern, re.IGNORECASE) for reason, pattern in _KINDS.items()}
+
+
+def why_not_recommended(site: Site, page: Page) -> str:
+    """A sentence for the owner, or "" if the page may be recommended."""
+    if page.retired:
+        return page.retired
+    if page.excluded:
+        return "You excluded it."
+    if page.url[: page.url.index("/", 8)] not in site.origins:
+        return "Its origin is no longer one of this site's."
+    path = path_of(page.url)
+    if excluding := _matching(site.exclude_patterns, path):
+        return f"It matches the pattern {excluding[0]}."
+    if page.pinned:
+        return ""
+    including = _matching(site.include_patterns, path)
+    if site.include_patterns.strip() and not including:
+        return "It matches none of the patterns to recommend."
+    if page.source == Page.Source.GIVEN:
+        return ""
+    kind = kind_of(path)
+    # /tags/* asks for tag pages; /blog/* does not ask for /blog/tags/.
+    if kind and any(kind_of(pattern.replace("*", "1")) == kind for pattern in including):
+        return ""
+    return kind or page.unfit
+
+
+def path_of(address: str) -> str:
+    """All that follows the origin, as people write it."""
+    return unquote(address[address.index("/", 8) :])
+
+
+def kind_of(path: str) -> str:
+    """Why an address alone shows that its page is no article, or ""."""
+    return next((reason for reason, pattern in _KIND_PATTERNS.items() if pattern.search(path)), "")
+
+
+def _matching(patterns: str, path: str) -> list[str]:
+    return [pattern for pattern, matcher in _compiled(patterns) if matcher.match(path)]
+
+
+@lru_cache(maxsize=64)
+def _compiled(patterns: str) -> list[tuple[str, re.Pattern[str]]]:
+    """One path a line. `*` stands for anything, and a path also stands for all that is below it."""
+    compiled = []
+    for line in filter(None, map(str.strip, patterns.splitlines())):
+        pattern = unquote(re.sub(r"^(?:https?://[^/]*)?/?(?!\*)", "/", line, count=1))
+        stem = re.sub(r"[?[]", r"[\g<0>]", pattern).removesuffix("/")
+        globs = ["/"] if not stem else [stem, f"{stem}[/?]*"]
+        compiled.append((pattern, re.compile("|".join(map(fnmatch.translate, globs)), re.IGNORECASE)))
+    return compiled

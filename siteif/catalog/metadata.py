@@ -1,0 +1,116 @@
+"""What a page says about itself: title, image, date and language."""
+
+import re
+from collections import defaultdict
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from ada_url import join_url
+from resiliparse.parse.html import DocumentNode, ElementNode, HTMLTree
+
+from siteif.catalog.addresses import MAX_URL_LENGTH
+
+MAX_TITLE_LENGTH = 300
+
+Meta = defaultdict[str, str]
+
+_SEPARATOR = re.compile(r" (?:[|·•»–—-]|::) ")
+_LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')
+_DATE_IN_PATH = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)\b")
+_DATE_TAGS = ("article:published_time", "datepublished", "date", "dc.date", "dcterms.created", "pubdate")
+_DATE_ELEMENTS = "time[itemprop=datePublished], time.published, time.dt-published, :is(article, main) time"
+
+
+def select(root: DocumentNode | ElementNode, selector: str) -> list[ElementNode]:
+    # The library's own list runs the query again at every step of a loop.
+    return list(root.query_selector_all(selector).values())
+
+
+def meta_tags(document: DocumentNode) -> Meta:
+    """Contents by lower-case name, "" if absent. The first of a name counts, but robots rules add up."""
+    meta: Meta = defaultdict(str)
+    for tag in select(document, "meta[content]"):
+        for attribute in ("name", "property", "itemprop", "http-equiv"):
+            name = (tag.getattr(attribute) or "").lower()
+            if name and (name == "robots" or not meta[name]):
+                meta[name] = " ".join(f"{meta[name]} {tag.getattr('content')}".split())
+    return meta
+
+
+def line(element: ElementNode) -> str:
+    return " ".join(element.text.split()).strip("¶#\u200b ")[:MAX_TITLE_LENGTH]
+
+
+def title(tree: HTMLTree, main: ElementNode, meta: Meta) -> str:
+    """The page's own name, without the site's: the heading that the tab's title repeats, if there is one."""
+    tab = " ".join((tree.title or "").split())
+    declared = meta["og:title"] or tab
+    site_name = meta["og:site_name"]
+    headings = [
+        text
+        for heading in select(main, "h1")
+        # A heading that only links elsewhere is the site's banner.
+        if (text := line(heading)) and text != site_name and not _is_banner(heading)
+    ]
+    repeated = [heading for heading in headings if heading in declared or heading in tab]
+    if repeated:
+        leading = [heading for heading in repeated if declared.startswith(heading)]
+        if leading or main.tag != "body":
+            return max(leading or repeated, key=len)
+    parts = _SEPARATOR.split(declared)
+    if not meta["og:title"] and len(headings) == 1 and not repeated and (main.tag != "body" or not tab):
+        return headings[0]
+    if len(parts) > 1 and parts[0] == site_name:
+        declared = declared[len(site_name) :].split(" ", 2)[2]
+    elif len(parts) > 1 and (parts[-1] == site_name or declared == tab):
+        declared = declared[: -len(parts[-1])].rsplit(" ", 2)[0]
+    return declared[:MAX_TITLE_LENGTH]
+
+
+def _is_banner(heading: ElementNode) -> bool:
+    link = heading.query_selector("a[href]") or heading.closest("a[href]")
+    return bool(link and re.fullmatch(r"(https?://[^/]+)?[./]*(index\.html?)?", link.getattr("href")))
+
+
+def image(main: ElementNode, meta: Meta, base: str) -> str:
+    """The picture chosen for sharing, or else the content's first that is not known to be small."""
+    references = [meta["og:image"], meta["twitter:image"]]
+    for picture in select(main, "img[src]" if main.tag != "body" else "figure img[src]"):
+        if not re.fullmatch(r"1?\d?\d(px)?", picture.getattr("width") or ""):
+            references.append(picture.getattr("data-src") or picture.getattr("src"))
+    for reference in filter(None, references):
+        with suppress(ValueError):
+            # Not normalised: image hosts sign their parameters as they are spelled.
+            url = join_url(base, reference)
+            if url.startswith(("https://", "http://")) and len(url) <= MAX_URL_LENGTH:
+                return url
+    return ""
+
+
+def published(document: DocumentNode, meta: Meta, url: str) -> datetime | None:
+    texts = [meta[name] for name in _DATE_TAGS]
+    for script in select(document, "script[type='application/ld+json']"):
+        texts += _LINKED_DATE.findall(script.text)
+    if element := document.query_selector(_DATE_ELEMENTS):
+        texts.append(element.getattr("datetime") or "")
+    texts += map("-".join, _DATE_IN_PATH.findall(url))
+    return next(filter(None, map(iso_date, texts)), None)
+
+
+def iso_date(text: str) -> datetime | None:
+    """None for anything but a plausible ISO 8601 date. Site generators write year 1 for "unknown"."""
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        return None
+    if not 1970 < moment.year < 2200:
+        return None
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def language(document: DocumentNode, meta: Meta) -> str | None:
+    declared = (
+        document.query_selector("html").getattr("lang") or meta["content-language"] or meta["og:locale"]
+    )
+    code = re.match(r"\s*([a-z]{2,3})(?![a-z])", declared.lower())
+    return code[1] if code else None
