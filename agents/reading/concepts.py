@@ -11,6 +11,7 @@ class Concept:
     weight: float
     words: tuple[str, ...] = ()
     in_title: bool = False
+    position: int = 0  # words and marks before its first mention in the body; 0 if there is none
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,13 +20,13 @@ class Reading:
     concepts: tuple[Concept, ...]  # best first
 
     def to_json(self) -> dict[str, Any]:
-        rows = [[c.id, c.label, c.weight, list(c.words), c.in_title] for c in self.concepts]
+        rows = [[c.id, c.label, c.weight, list(c.words), c.in_title, c.position] for c in self.concepts]
         return {"language": self.language, "concepts": rows}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         concepts = (
-            Concept(concept_id, label, weight, tuple(words), in_title)
-            for concept_id, label, weight, words, in_title in stored["concepts"]
+            Concept(concept_id, label, weight, tuple(words), in_title, position)
+            for concept_id, label, weight, words, in_title, position in stored["concepts"]
         )
         return cls(stored["language"], tuple(concepts))

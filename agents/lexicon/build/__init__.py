@@ -1,0 +1,1 @@
+"""Compiles the lexicon. Nothing here is imported at run time."""

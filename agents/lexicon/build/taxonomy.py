@@ -1,0 +1,46 @@
+"""Writes the tables that have one row a synset."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.lexicon.build.english import is_countable
+from agents.lexicon.build.output import Output
+from agents.lexicon.build.wordnet import Synset
+from agents.lexicon.lexicon import COUNTABLE, INSTANCE, PERSON, synset_number
+
+
+def write_taxonomy(output: Output, synsets: Sequence[Synset], counts: Counter[tuple[str, int]]) -> None:
+    categories = sorted({synset.category for synset in synsets})
+    by_name = sorted(range(len(synsets)), key=lambda row: synsets[row].name)
+    output.array("synsets/numbers", np.array([synset_number(one.id) for one in synsets], dtype=np.int32))
+    output.lists("synsets/hypernyms", [one.parents for one in synsets], np.int32)
+    output.array("synsets/depths", np.array([one.depths for one in synsets], dtype=np.uint8))
+    output.array("synsets/name_order", np.argsort(by_name).astype(np.int32))
+    output.array("synsets/information", information_content(synsets, counts))
+    output.array("synsets/flags", np.array([_flags(one) for one in synsets], dtype=np.uint8))
+    output.array("synsets/categories", np.array([categories.index(one.category) for one in synsets], "u1"))
+    output.json("synsets/categories", categories)
+
+
+def information_content(synsets: Sequence[Synset], counts: Counter[tuple[str, int]]) -> NDArray[np.float32]:
+    """Resnik's -log pr(S): each use in SemCor, plus one a synset, counts for all that subsume it."""
+    own = np.ones(len(synsets))
+    for (_, row), count in counts.items():
+        own[row] += count
+    subsumed = np.zeros(len(synsets))
+    for row in range(len(synsets)):
+        above = [row]
+        for ancestor in above:
+            above += [parent for parent in synsets[ancestor].parents if parent not in above]
+        subsumed[above] += own[row]
+    pos = np.array([synset.pos for synset in synsets])
+    return np.log(np.bincount(pos, own)[pos] / subsumed).astype(np.float32)
+
+
+def _flags(synset: Synset) -> int:
+    instance = "instance_hypernyms" in synset.links
+    person = instance and synset.category == "noun.person"
+    return INSTANCE * instance + COUNTABLE * is_countable(synset) + PERSON * person

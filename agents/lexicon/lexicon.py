@@ -1,0 +1,131 @@
+"""The compiled WordNet. A synset is known by its row: nouns first, then verbs, adjectives and adverbs."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+import marisa_trie
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from agents.lexicon.store import DATA, Lists, Store, unpack_vectors
+from agents.lexicon.vocabulary import LANGUAGES, Vocabulary
+
+TERM_PREFIX = "term:"
+POS_LETTERS = "nvar"
+OFFSETS = 10**8
+INSTANCE, COUNTABLE, PERSON = 1, 2, 4
+_SYNSET_ID = re.compile(r"[0-9]{8}-[nvar]")
+
+
+def synset_number(concept_id: str) -> int:
+    """Return a number that sorts synsets in row order, or -1 for anything but a synset's id."""
+    if not _SYNSET_ID.fullmatch(concept_id):
+        return -1
+    return POS_LETTERS.index(concept_id[-1]) * OFFSETS + int(concept_id[:8])
+
+
+def primary_language(tag: str | None) -> str:
+    """Return "pt" for "pt-BR" or "PT_br", and "" for what names no language."""
+    primary = re.split(r"[-_,;\s]", (tag or "").strip().lower(), maxsplit=1)[0]
+    return primary if re.fullmatch("[a-z]{2,3}", primary) and primary not in {"und", "mul", "zxx"} else ""
+
+
+def _indexes(rows: ArrayLike) -> NDArray[np.intp]:
+    return np.asarray(rows, dtype=np.intp)
+
+
+class Lexicon:
+    """Read-only, so threads may share it; memory-mapped, so processes do."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._numbers = store.array("synsets/numbers")
+        self._vectors = store.array("synsets/vectors")
+        self._depths = store.array("synsets/depths")
+        self._information = store.array("synsets/information")
+        self.flags = store.array("synsets/flags")
+        self.categories = store.array("synsets/categories")  # WordNet's lexicographer files.
+        self.pos_starts = np.searchsorted(self._numbers, np.arange(5) * OFFSETS).tolist()
+        self._vocabularies: dict[str, Vocabulary] = {}
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    @property
+    def dimensions(self) -> int:
+        return 2 * self._vectors.shape[1]
+
+    @cached_property
+    def parents(self) -> Lists:
+        """Each synset's hypernyms, those of instances included."""
+        return self.store.lists("synsets/hypernyms")
+
+    @cached_property
+    def _words(self) -> marisa_trie.Trie:
+        return self.store.trie("synsets/words")
+
+    def vocabulary(self, language: str) -> Vocabulary:
+        if language not in self._vocabularies:
+            self._vocabularies[language] = Vocabulary(self.store, language)
+        return self._vocabularies[language]
+
+    def rows(self, ids: Sequence[str]) -> NDArray[np.int32]:
+        """Return each id's row, or -1 for a term or an unknown id."""
+        numbers = np.fromiter(map(synset_number, ids), dtype=np.int32, count=len(ids))
+        rows = np.searchsorted(self._numbers, numbers).clip(max=len(self) - 1)
+        return np.where(self._numbers[rows] == numbers, rows, -1).astype(np.int32)
+
+    def id_of(self, row: int) -> str:
+        pos, offset = divmod(int(self._numbers[row]), OFFSETS)
+        return f"{offset:08}-{POS_LETTERS[pos]}"
+
+    def word_row(self, key: str) -> int:
+        """Return the row, past the synsets', of a common English word's or name's vector, or -1."""
+        word = self._words.get(key)
+        return -1 if word is None else len(self) + word
+
+    def vectors(self, rows: ArrayLike) -> NDArray[np.float32]:
+        """Return unit vectors (rows, dimensions). Near vectors mean related topics."""
+        return unpack_vectors(self._vectors.take(_indexes(rows), axis=0))
+
+    def pos(self, rows: ArrayLike) -> NDArray[np.intp]:
+        return self._numbers[_indexes(rows)].astype(np.intp) // OFFSETS
+
+    def hypernyms(self, row: int) -> NDArray[np.int32]:
+        return self.parents[row]
+
+    def information_content(self, rows: ArrayLike) -> NDArray[np.float32]:
+        """Return -log of the chance that a word of this part of speech is a kind of the synset."""
+        return self._information[_indexes(rows)]
+
+    def depth(self, rows: ArrayLike, *, longest: bool = False) -> NDArray[np.int32]:
+        """Return the links on the shortest, or the longest, way up to a root."""
+        return self._depths[_indexes(rows), int(longest)].astype(np.int32)
+
+    def is_instance(self, rows: ArrayLike) -> NDArray[np.bool_]:
+        return self.flags[_indexes(rows)] & INSTANCE > 0
+
+    def label(self, concept_id: str, language: str) -> str:
+        """Return the concept's name in `language`, or else in English. A term is its own name."""
+        return self._name(concept_id, language, plural=False)
+
+    def plural_label(self, concept_id: str, language: str) -> str:
+        """Return the name as it stands in "about volcanoes and lava"."""
+        return self._name(concept_id, language, plural=True)
+
+    def _name(self, concept_id: str, language: str, *, plural: bool) -> str:
+        row = int(self.rows([concept_id])[0])
+        if row < 0:
+            return concept_id.removeprefix(TERM_PREFIX)
+        language = primary_language(language)
+        vocabulary = self.vocabulary(language if language in LANGUAGES else "en")
+        if not vocabulary.label(row):
+            vocabulary = self.vocabulary("en")
+        label = vocabulary.label(row)
+        return vocabulary.plural(label) if plural and self.flags[row] & COUNTABLE else label
+
+
+@cache
+def open_lexicon() -> Lexicon:
+    return Lexicon(Store(DATA))

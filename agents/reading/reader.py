@@ -1,0 +1,76 @@
+"""Reads a page as its concepts."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.errors import InputError
+from agents.lexicon.lexicon import Lexicon, open_lexicon
+from agents.lexicon.store import DATA, Store
+from agents.reading.compression import Compressor, Meanings
+from agents.reading.concepts import Reading
+from agents.reading.language import language_of
+from agents.reading.names import NO_SYNSET, NameFinder
+from agents.reading.passage import Passage
+from agents.reading.phrases import WordFinder
+from agents.reading.senses import METHODS, SenseChooser
+from agents.reading.tokens import LINE_BREAK, clean
+from agents.reading.words import Dictionary, Word
+
+PIPELINE_VERSION = 1  # Raise it with any change to the concepts that a text gets.
+READER_VERSION = f"{PIPELINE_VERSION}.{Store(DATA).json('digest')}"
+MAX_TEXT_LENGTH = 500_000
+MAX_TITLE_LENGTH = 1_000
+MAX_HEADINGS_LENGTH = 20_000
+PASSAGE_WORDS = 3_000
+
+
+class Reader:
+    """The pipeline for one language. It keeps only caches, so threads may share it."""
+
+    def __init__(self, lexicon: Lexicon, language: str) -> None:
+        self.dictionary = Dictionary(lexicon, language)
+        self.finder = WordFinder(self.dictionary)
+        self._compressor = Compressor(lexicon, language)
+        if vocabulary := self.dictionary.vocabulary:
+            self._chooser = SenseChooser(lexicon, vocabulary)
+            self._names = NameFinder(lexicon, vocabulary)
+
+    def read(self, title: str, headings: str, text: str, method: str) -> Reading:
+        opening, middle, body = (self.finder.words(part) for part in (title, headings, text))
+        words = opening + middle + body
+        meanings = Meanings(words, self.synsets(words, method), len(opening), len(opening) + len(middle))
+        return Reading(self.dictionary.language, self._compressor.concepts(meanings))
+
+    def synsets(self, words: Sequence[Word], method: str = "context") -> NDArray[np.intp]:
+        """Return the row of each word's synset, or a negative number for a word with none."""
+        rows = np.full(len(words), NO_SYNSET)
+        if self.dictionary.vocabulary and words:
+            # A long text is read in equal passages, each its own context, so time grows linearly.
+            for part in np.array_split(np.arange(len(words)), -(-len(words) // PASSAGE_WORDS)):
+                passage = Passage(words[part[0] : part[-1] + 1], self.dictionary.lexicon)
+                rows[part] = self._names.synsets(passage, self._chooser.choose(passage, method))
+        return rows
+
+
+@lru_cache(maxsize=8)
+def reader_for(language: str) -> Reader:
+    return Reader(open_lexicon(), language)
+
+
+def read_page(
+    title: str,
+    text: str,
+    *,
+    language: str | None = None,
+    headings: Sequence[str] = (),
+    method: str = "context",
+) -> Reading:
+    """Return a page's concepts, best first. Text past `MAX_TEXT_LENGTH` characters is not read."""
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Choose {' or '.join(METHODS)}.")
+    title, text = clean(title, MAX_TITLE_LENGTH), clean(text, MAX_TEXT_LENGTH)
+    outline = clean(LINE_BREAK.join(headings), MAX_HEADINGS_LENGTH)
+    return reader_for(language_of(language, title, text)).read(title, outline, text, method)
