@@ -29,6 +29,7 @@ Look inside
   evaluate   Replay a visit log and score the recommendations
 
 Look after
+  status     Show whether the workers keep up
   password   Give the dashboard's admin a new password
   backup     Save everything to one file, also while running
   restore    Load a backup into an empty database
@@ -68,4 +69,4 @@ def _run(arguments: list[str]) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
     except OSError as error:
-        sys.exit(f"siteif: {error}")
+        sys.exit(f"siteif: {error.filename}: {error.strerror}." if error.filename else f"siteif: {error}")

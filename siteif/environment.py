@@ -1,6 +1,7 @@
 """Reads the environment variables, and refuses a wrong one by name."""
 
 import os
+import secrets
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
@@ -65,7 +66,7 @@ def database(home: Path) -> dict[str, Any]:
     if found.get("ENGINE") == "django.db.backends.postgresql" and found["NAME"]:
         # Keep-alives notice a server that vanished without closing its connections.
         options = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 5}
-        options["application_name"] = "siteif"
+        options["application_name"] = f"siteif {secrets.token_hex(4)}"
     elif found.get("ENGINE") == "django.db.backends.sqlite3" and found["NAME"] != ":memory:":
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=67108864"
         options = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": pragmas}

@@ -34,5 +34,7 @@ PASSES = {
     "evaluate": Pass("Replay logs", "siteif.maintenance.evaluate_sites", "models", 10),
     "refit": Pass("Refit blends", "siteif.maintenance.refit_blends", "models", 300),
     "retention": Pass("Expire old visits", "siteif.maintenance.expire_old_visits", "models", 3600),
+    "summary": Pass("Count totals", "siteif.maintenance.summarise_sites", "models", 10),
+    "removal": Pass("Delete removed sites", "siteif.dashboard.removal.purge_removed_sites", "models", 10),
     "sessions": Pass("Clear expired logins", "siteif.service.admin_account.clear_logins", "models", 86400),
 }

@@ -53,7 +53,7 @@ INSTALLED_APPS = [
     "siteif.recommend",
     "siteif.dashboard",
     "siteif.demo",
-    "django.contrib.admin",
+    "siteif.dashboard.apps.DashboardAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

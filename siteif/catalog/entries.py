@@ -19,7 +19,7 @@ def entries_of(site: Site, pages: QuerySet[Page]) -> Iterator[Entry]:
     for start in range(0, len(ids), PAGES_A_QUERY):
         chosen = Page.objects.filter(id__in=ids[start : start + PAGES_A_QUERY])
         for page in chosen.defer("text", "headings").order_by("id"):
-            if page.retired:
+            if page.retired or page.read_error:
                 yield Entry(page.url, "", Reading("", ()), recommendable=False, gone=True)
             elif page.reading:
                 yield _entry(site, page, Reading.from_json(page.reading))

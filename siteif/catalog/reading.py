@@ -1,18 +1,25 @@
 """Reads each stored version of a page's text, once."""
 
+import logging
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice, tee
+from typing import Any
 
 from django.db import transaction
 from tqdm import tqdm
 
+from agents.isolation import Failure, isolated_map
 from agents.pages_file import PageText
-from agents.reading.bulk import read_many
-from agents.reading.reader import READER_VERSION
+from agents.reading.reader import READER_VERSION, read_page
 from siteif.catalog.models import Page, Site
 from siteif.catalog.pages import next_revision
 
 PAGES_A_TRANSACTION = 50
+SECONDS_A_PAGE = 60  # the longest text takes a second or two
+SAMPLE = PageText("", "A sample", "The reader loads its tables when it first meets a text like this one.")
+
+logger = logging.getLogger(__name__)
 
 
 def reader_version(site: Site) -> str:
@@ -28,22 +35,41 @@ def mark_outdated_readings(site: Site) -> int:
 def read_pending_pages(site: Site, *, progress: bool = False, most: int | None = None) -> int:
     """Reads the pages that wait, or the first `most` of them, and returns how many."""
     ids = list(site.pages.filter(unread=True).order_by("id").values_list("id", flat=True)[:most])
+    if not ids:
+        return 0
+    read = partial(_read, method=site.sense_method)
+    # The children inherit the loaded tables, and a broken installation fails here instead of on every page.
+    read(SAMPLE)
     to_read, to_save = tee(_pages(ids))
     texts = (
         PageText(page.url, page.title, page.text, page.language or None, headings=tuple(page.headings))
         for page in to_read
     )
-    readings = zip(to_save, read_many(texts, method=site.sense_method), strict=True)
-    with tqdm(total=len(ids), desc="Reading pages", unit=" pages", disable=not (progress and ids)) as bar:
-        while batch := [(page, reading.to_json()) for page, reading in islice(readings, PAGES_A_TRANSACTION)]:
-            with transaction.atomic():
-                done = {"revision": next_revision(site), "reader_version": reader_version(site)}
-                for page, reading in batch:
-                    # A text that changed meanwhile stays unread.
-                    same_text = Page.objects.filter(id=page.id, text_digest=page.text_digest)
-                    same_text.update(reading=reading, unread=False, read_error="", **done)
+    outcomes = zip(to_save, isolated_map(read, texts, SECONDS_A_PAGE), strict=True)
+    with tqdm(total=len(ids), desc="Reading pages", unit=" pages", disable=not progress) as bar:
+        while batch := list(islice(outcomes, PAGES_A_TRANSACTION)):
+            _save(site, batch)
             bar.update(len(batch))
     return len(ids)
+
+
+def _read(page: PageText, method: str) -> Any:
+    return read_page(
+        page.title, page.text, language=page.language, headings=page.headings, method=method
+    ).to_json()
+
+
+@transaction.atomic
+def _save(site: Site, batch: list[tuple[Page, Any]]) -> None:
+    """A page that could not be read is tried again only when its text or the reader changes."""
+    done = {"unread": False, "revision": next_revision(site), "reader_version": reader_version(site)}
+    for page, outcome in batch:
+        result = {"reading": outcome, "read_error": ""}
+        if isinstance(outcome, Failure):
+            logger.error("Could not read %s: %s", page.url, outcome.cause)
+            result = {"reading": None, "read_error": f"Could not be read: {outcome.cause}"[:300]}
+        # A text that changed meanwhile stays unread.
+        Page.objects.filter(id=page.id, text_digest=page.text_digest).update(**result, **done)
 
 
 def _pages(ids: list[int]) -> Iterator[Page]:

@@ -6,7 +6,6 @@ with Installation(tmp_path) as installation:
     service.post(f"/api/v1/sites/{site['key']}/visits", {"url": "https://example.org/a"})
 """
 
-import json
 import os
 import re
 import signal
@@ -76,8 +75,15 @@ class Installation:
         return self.run("shell", "--no-imports", "--command", code)
 
     def add_site(self, origin):
-        """The new site's key, secret and snippet."""
-        return json.loads(self.run("site", "add", origin, "--json"))
+        """The key and secret of a new site that is never crawled."""
+        code = f"""
+from siteif.command import migrate
+from siteif.catalog.sites import add_site
+migrate()
+site = add_site({origin!r}, crawl=False)
+print(site.key, site.secret)
+"""
+        return dict(zip(("key", "secret"), self.shell(code).split(), strict=True))
 
     def start(self, command, *arguments, port=None, wait=True):
         service = Service(self, command, arguments, port or (free_port() if command in SERVERS else None))

@@ -1,0 +1,75 @@
+# The full stack. docs/deployment.md says how to set the two passwords.
+name: siteif
+
+x-siteif: &siteif
+  build: .
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  environment:
+    DATABASE_URL: postgres://siteif:${POSTGRES_PASSWORD:?Put a long random hex string in .env}@postgres:5432/siteif
+    REDIS_URL: redis://:${REDIS_PASSWORD:?Put a long random hex string in .env}@redis:6379/0
+    SITEIF_URL: ${SITEIF_URL:-}
+    SITEIF_TRUSTED_PROXIES: ${SITEIF_TRUSTED_PROXIES:-}
+    SITEIF_METRICS_TOKEN: ${SITEIF_METRICS_TOKEN:-}
+    SITEIF_RATE_LIMIT: ${SITEIF_RATE_LIMIT:-}
+    SITEIF_WEB_PROCESSES: ${SITEIF_WEB_PROCESSES:-}
+  volumes: ["home:/data"]
+  depends_on:
+    postgres: {condition: service_healthy}
+    redis: {condition: service_healthy}
+
+x-working: &working
+  test: ["CMD", "siteif", "status"]
+  interval: 60s
+  timeout: 20s
+  start_period: 60s
+
+services:
+  web:
+    <<: *siteif
+    command: ["siteif", "web", "--host", "0.0.0.0", "--port", "8000"]
+    ports: ["127.0.0.1:8000:8000"]
+    healthcheck:
+      test: ["CMD", "python", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8000); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"]
+      interval: 10s
+      timeout: 10s
+      start_period: 60s
+
+  worker:
+    <<: *siteif
+    command: ["siteif", "worker", "--no-beat"]
+    healthcheck: *working
+
+  beat:
+    <<: *siteif
+    command: ["siteif", "beat"]
+    healthcheck: *working
+
+  # It holds only nudges, so it keeps nothing on disk.
+  redis:
+    image: redis:7-alpine
+    restart: unless-stopped
+    command: ["redis-server", "--port", "6379", "--save", "", "--requirepass", "${REDIS_PASSWORD:?}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?}
+    healthcheck:
+      test: ["CMD-SHELL", "redis-cli -p 6379 ping | grep -q PONG"]
+      interval: 5s
+
+  postgres:
+    image: postgres:17-alpine
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: siteif
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}
+    volumes: ["database:/var/lib/postgresql/data"]
+    healthcheck:
+      # Over TCP: while the image sets itself up, only its socket answers.
+      test: ["CMD", "pg_isready", "-h", "127.0.0.1", "-p", "5432", "-U", "siteif"]
+      interval: 5s
+      start_period: 60s
+
+volumes:
+  home:
+  database:
