@@ -13,8 +13,9 @@ SETTLING_SECONDS = 1.5
 ROWS_A_QUERY = 5000
 
 NEXT_ROWS = f"""
-    SELECT id, page, previous, time, from_sidebar, first_read FROM tracking_visit
-    WHERE site_id = %s AND id > %s AND counted AND NOT imported ORDER BY id LIMIT {ROWS_A_QUERY}
+    SELECT id, page, previous, time, from_sidebar, first_read, COALESCE(visitor_id, 0)
+    FROM tracking_visit WHERE site_id = %s AND id > %s AND counted AND NOT imported
+    ORDER BY id LIMIT {ROWS_A_QUERY}
 """
 
 
@@ -30,10 +31,10 @@ class RecentViews:
         seen: set[int] = set().union(*(ids for _, ids in self._unsettled))
         found: set[int] = set()
         self._unsettled.append((started, found))
-        for visit_id, page, previous, moment, from_sidebar, first_read in self._rows():
+        for visit_id, page, previous, moment, from_sidebar, first_read, visitor in self._rows():
             if visit_id not in seen:
                 found.add(visit_id)
-                yield View(page, previous, moment, bool(from_sidebar), bool(first_read))
+                yield View(page, previous, moment, bool(from_sidebar), bool(first_read), visitor)
         while started - self._unsettled[0][0] > SETTLING_SECONDS:
             self._settled = max([self._settled, *self._unsettled.popleft()[1]])
 

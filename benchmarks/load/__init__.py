@@ -1,0 +1,1 @@
+"""Page views over loopback: see `python -m benchmarks.load --help`."""

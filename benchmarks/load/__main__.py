@@ -1,0 +1,191 @@
+"""Page views against a real service, each figure beside a bare Django view that makes one insert.
+
+Three quarters of the log are imported, and the rest is sent as page views. Set DATABASE_URL to an empty
+PostgreSQL database to measure on that. A home that is given again is reused as it is.
+"""
+
+import argparse
+import asyncio
+import csv
+import os
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+from benchmarks.load.client import Results, send
+from benchmarks.load.sites import ORIGIN, split_visits, write_pages
+
+BARE = "/api/v1/sites/bare/visits"
+ONE_CLIENT_VIEWS = 3000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder with pages.jsonl.gz and visits.csv")
+    parser.add_argument("home", type=Path, help="the SITEIF_HOME to make or reuse")
+    parser.add_argument("--pages", type=int, default=0, help="generate a site of this many pages")
+    parser.add_argument("--rate", type=int, default=300, help="page views a second")
+    parser.add_argument("--hold", type=int, default=120, help="seconds at that rate; 0 for one client only")
+    options = parser.parse_args()
+    os.environ.update(
+        SITEIF_HOME=str(options.home), SITEIF_RATE_LIMIT="0", DJANGO_SETTINGS_MODULE="siteif.settings"
+    )
+    key, rows = prepare(options.data, options.home, options.pages)
+    path, bodies = f"/api/v1/sites/{key}/visits", page_views(rows)
+    with service() as (port, process):
+
+        def run(path: str, count: int, rate: float | None = None) -> Results:
+            return asyncio.run(send(port, path, bodies, count, rate))
+
+        run(path, 300, 50)  # every web process loads the index
+        report("one client, bare view", run(BARE, ONE_CLIENT_VIEWS))
+        report("one client, page view", run(path, ONE_CLIENT_VIEWS))
+        if not options.hold:
+            return
+        report(f"{options.rate}/s, bare view", run(BARE, 10 * options.rate, options.rate))
+        with sampling(lambda: (backlog(), web_megabytes(process, port)), every=2) as samples:
+            held = run(path, options.hold * options.rate, options.rate)
+        report(f"{options.rate}/s, page view", held)
+        print(f"  lists shorter than five: {held.short_lists}")
+        for name, values in zip(
+            ("backlog, visits", "largest web process, MB"), np.array(samples).T, strict=True
+        ):
+            print(
+                f"  {name}, median by fifths:", [int(np.median(part)) for part in np.array_split(values, 5)]
+            )
+            print(f"  {name}, peak: {values.max():.0f}")
+        with sampling(Absorption().look, every=0.05) as delays:
+            report(f"{options.rate // 2}/s, page view", run(path, 15 * options.rate, options.rate / 2))
+        print(f"  from visit to stored net, p95: {np.percentile(np.concatenate(delays), 95):.2f} s")
+
+
+def prepare(data: Path, home: Path, pages: int) -> tuple[str, list[list[str]]]:
+    import django
+
+    django.setup()
+    from siteif.catalog.sites import add_site
+    from siteif.command import migrate
+
+    migrate()
+    site = add_site(ORIGIN, crawl=False)
+    past, future = split_visits(
+        data / "visits.csv", write_pages(data / "pages.jsonl.gz", home / "pages", pages)
+    )
+    if not site.visits.exists():
+        with (home / "visits.csv").open("w", newline="") as file:
+            csv.writer(file).writerows([["visitor", "url", "time"], *past])
+        timed("import", "pages", site.key, str(home / "pages"))
+        timed("import", "visits", site.key, str(home / "visits.csv"), "--end-now")
+        timed("maintain")
+    print(f"{site.pages.count():,} pages, {site.visits.count():,} visits stored")
+    return site.key, future
+
+
+def timed(*arguments: str) -> None:
+    started = time.perf_counter()
+    subprocess.run([sys.executable, "manage.py", *arguments], check=True, stdout=subprocess.DEVNULL)
+    print(f"siteif {' '.join(arguments[:2])}: {time.perf_counter() - started:.1f} s")
+
+
+def page_views(rows: list[list[str]]) -> Iterator[dict[str, str]]:
+    """The log's rows without end, with new visitors each time round."""
+    for _ in count():
+        names: dict[str, str] = {}
+        for visitor, url, _time in rows:
+            yield {"url": url, "visitor": names.setdefault(visitor, secrets.token_hex(16))}
+
+
+@contextmanager
+def service() -> Iterator[tuple[int, psutil.Process]]:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+    command = [sys.executable, "-m", "benchmarks.load.service", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout and any("listening" in line for line in process.stdout)
+            yield port, psutil.Process(process.pid)
+        finally:
+            process.send_signal(signal.SIGINT)
+
+
+@contextmanager
+def sampling(measure: Callable[[], Any], every: float) -> Iterator[list[Any]]:
+    samples, stop = [], threading.Event()
+
+    def watch() -> None:
+        while not stop.wait(every):
+            samples.append(measure())
+
+    thread = threading.Thread(target=watch)
+    thread.start()
+    try:
+        yield samples
+    finally:
+        stop.set()
+        thread.join()
+
+
+def backlog() -> int:
+    from siteif.recommend import health
+
+    return health.backlog()[0]
+
+
+def web_megabytes(supervisor: psutil.Process, port: int) -> float:
+    """The largest resident size, shared and mapped pages included, among the processes that hold clients."""
+    sizes = [
+        child.memory_info().rss
+        for child in supervisor.children(recursive=True)
+        if any(each.raddr and each.laddr.port == port for each in child.net_connections("tcp"))
+    ]
+    return max(sizes, default=0) / 1e6
+
+
+class Absorption:
+    """Watches each visit from its arrival until a worker has stored it in its visitor's profile."""
+
+    def __init__(self) -> None:
+        from siteif.tracking.models import Visit
+
+        self._visits = Visit.objects.order_by("id")
+        self._settled = self._visits.values_list("id", flat=True).last() or 0
+        self._timed: set[int] = set()
+
+    def look(self) -> list[float]:
+        rows = list(self._visits.filter(id__gt=self._settled).values_list("id", "time", "pending"))
+        now = time.time()
+        done = {
+            visit: now - moment for visit, moment, pending in rows if not pending and visit not in self._timed
+        }
+        self._timed.update(done)
+        for visit, _, pending in rows:
+            if pending:
+                break
+            self._settled = visit
+        return list(done.values())
+
+
+def report(name: str, results: Results) -> None:
+    median, p95, p99 = np.percentile(results.seconds, [50, 95, 99]) * 1000
+    rate = len(results.seconds) / results.elapsed
+    print(
+        f"{name:24} median {median:6.2f} ms  p95 {p95:6.2f} ms  p99 {p99:7.2f} ms  "
+        f"{rate:5.0f}/s  {results.errors} errors",
+        flush=True,
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+import random
+import time
+
+import pytest
+
+from agents.pages_file import PageText
+from agents.ranking.evaluation import answers
+from siteif.catalog.pages import change_pages, retire_page, store_pages
+from siteif.catalog.reading import read_pending_pages
+from siteif.recommend import index
+from siteif.recommend.models import Snapshot, SnapshotPart
+from siteif.recommend.publishing import publish, publish_if_due
+from siteif.recommend.recent_views import RecentViews
+from siteif.recommend.snapshots import latest_snapshot
+from siteif.recommend.stored_log import load_log
+from siteif.tracking.models import Visit
+from tests.recommend.conftest import TOPICS
+
+ONE = "a1" * 16
+
+
+def readers(site, path):
+    ranker = index.ranker_for(site)
+    return ranker.readers[ranker.catalogue.row_of(site.origin + path)]
+
+
+def test_new_retired_and_excluded_pages_need_no_rebuild(stocked, visit):
+    published = latest_snapshot(stocked)
+    store_pages(stocked, [PageText("/new", "Lava", "Lava left the crater of a volcano.", "en")])
+    read_pending_pages(stocked)
+    retire_page(stocked, "/volcano/1", "Deleted")
+    change_pages(stocked, stocked.pages.filter(url__endswith="/volcano/2"), excluded=True)
+    shown = set(visit("/volcano/0", limit=50))
+    assert "/new" in shown
+    assert not shown & {"/volcano/1", "/volcano/2"}
+    assert latest_snapshot(stocked) == published
+
+
+def test_a_change_of_many_pages_is_followed_in_full(stocked, visit, monkeypatch):
+    monkeypatch.setattr(index, "MOST_CHANGED_PAGES", 3)
+    visit("/volcano/0")
+    change_pages(stocked, stocked.pages.filter(url__contains="/volcano/"), excluded=True)
+    assert not [path for path in visit("/volcano/0", limit=50) if "volcano" in path]
+
+
+def test_a_view_counts_once_before_and_after_a_rebuild(stocked, visit):
+    for number in range(4):
+        visit("/garden/0", f"{number:032x}")
+        visit("/garden/0", f"{number:032x}")
+    live = readers(stocked, "/garden/0")
+    publish(stocked)
+    assert live == pytest.approx(4, abs=0.01) == readers(stocked, "/garden/0")
+    assert Snapshot.objects.count() == 1
+
+
+def test_a_view_committed_after_a_later_one_is_still_seen(site):
+    views = RecentViews(site.id, 0)
+    for visit_id in (20, 10):
+        Visit.objects.create(id=visit_id, site=site, token=visit_id, page=visit_id, time=0)
+        assert [view.page for view in views.new_views()] == [visit_id]
+    assert list(views.new_views()) == []
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-200], lambda data: data[:999] + b"?" * 99 + data[1098:]]
+)
+def test_a_damaged_snapshot_is_reported_and_rebuilt(stocked, visit, caplog, damage):
+    expected = visit("/volcano/0")
+    publish(stocked)
+    part = SnapshotPart.objects.get()
+    part.data = damage(bytes(part.data))
+    part.save()
+    assert visit("/volcano/0") == expected
+    assert "is damaged" in caplog.text
+    assert latest_snapshot(stocked) is None
+    publish_if_due(stocked)
+    assert latest_snapshot(stocked) is not None
+
+
+def test_an_unchanged_site_is_not_rebuilt(stocked):
+    published = latest_snapshot(stocked)
+    publish_if_due(stocked)
+    assert latest_snapshot(stocked) == published
+
+
+def test_http_and_replay_give_the_same_lists(stocked, visit, monkeypatch):
+    """Each view goes over HTTP at its own moment; the replay then sees only the stored log."""
+    dice, clock, served = random.Random(5), [time.time()], {}
+    monkeypatch.setattr(time, "time", lambda: clock[0])
+    for number in range(12):
+        visitor, topic = f"{number:032x}", dice.choice(list(TOPICS))
+        paths = [f"/{topic}/{page}" for page in dice.sample(range(9), 4)]
+        for current, following in zip(paths, [*paths[1:], None], strict=True):
+            visit(current, visitor, view=(view := f"{dice.getrandbits(128):032x}"))
+            clock[0] += 30
+            publish_if_due(stocked)
+            if following:
+                # Delivered again, so that the list is for the very moment that the replay asks about.
+                served[Visit.objects.count()] = visit(current, visitor, view=view, limit=10)
+    catalogue = index.ranker_for(stocked).catalogue
+    replayed = {
+        answer.question.place: [
+            catalogue.urls[row].removeprefix(stocked.origin) for row in answer.lists["blend"]
+        ]
+        for answer in answers(catalogue, load_log(stocked), ["blend"], first_row=0)
+    }
+    assert len(served) == 36
+    assert replayed == served
