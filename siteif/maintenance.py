@@ -8,6 +8,8 @@ from django.db.models import QuerySet
 from siteif.catalog.models import Page, Site
 from siteif.catalog.reading import mark_outdated_readings, read_pending_pages
 from siteif.recommend.evaluation import evaluate_if_due
+from siteif.dashboard.removal import purge_removed_sites
+from siteif.dashboard.summary import summarise, summarise_if_due
 from siteif.profiles.absorb import absorb_pending
 from siteif.profiles.outdated import queue_outdated
 from siteif.profiles.review import review_due
@@ -20,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 
 def maintain(site: Site | None = None, *, progress: bool = False) -> None:
+    purge_removed_sites()
     sites = [site] if site else list(Site.objects.order_by("id"))
     for each in sites:
         expire_visits(each)
@@ -30,6 +33,7 @@ def maintain(site: Site | None = None, *, progress: bool = False) -> None:
         queue_outdated(each)
         review_due(each)
         refit_blend(each)
+        summarise(each)
 
 
 def read_pages() -> None:
@@ -55,6 +59,10 @@ def expire_old_visits() -> None:
 
 def evaluate_sites() -> None:
     for_each_site(evaluate_if_due)
+
+
+def summarise_sites() -> None:
+    for_each_site(summarise_if_due)
 
 
 def for_each_site(work: Callable[[Site], object], sites: QuerySet[Site] | None = None) -> None:

@@ -9,7 +9,7 @@ PLAIN_METHOD = "most-read"
 
 
 def arm_of(site: Site, digest: str | None) -> Visit.Arm:
-    """A visitor stays in one arm for a whole test, and each test draws anew. Anonymous views are in neither."""
+    """A visitor stays in one arm, and each test draws anew. Anonymous views are in neither."""
     if not site.live_test_percent or digest is None:
         return Visit.Arm.NONE
     started = site.live_test_started_at.timestamp() if site.live_test_started_at else 0

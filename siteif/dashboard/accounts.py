@@ -1,0 +1,79 @@
+"""Accounts, which only superusers manage. An account needs nothing but its sites."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import UserChangeForm, UserCreationForm
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+
+from siteif.catalog.models import Site
+from siteif.dashboard.access import is_superuser
+
+
+class SitesForm(forms.ModelForm):
+    sites = forms.ModelMultipleChoiceField(
+        Site.objects.order_by("name"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="They see these sites, and nothing of any other.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial["sites"] = list(self.instance.sites.all())
+
+
+class NewAccountForm(SitesForm, UserCreationForm):
+    pass
+
+
+class AccountForm(SitesForm, UserChangeForm):
+    pass
+
+
+class AccountAdmin(UserAdmin):
+    form, add_form = AccountForm, NewAccountForm
+    add_fieldsets = [(None, {"fields": ["username", "password1", "password2", "sites", "is_superuser"]})]
+    fieldsets = [(None, {"fields": ["username", "password", "sites", "is_superuser", "is_active"]})]
+    list_display = ["username", "sees", "last_login"]
+    list_filter = search_fields = filter_horizontal = ()
+    actions = None
+
+    def sees(self, account: User) -> str:
+        if not account.is_active:
+            return "Nothing: switched off"
+        return (
+            "Every site"
+            if account.is_superuser
+            else ", ".join(map(str, account.sites.all())) or "No site yet"
+        )
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).prefetch_related("sites")
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "is_superuser":
+            kwargs |= {"label": "Superuser", "help_text": "Sees every site, adds sites and manages accounts."}
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change=change, **kwargs)
+        if obj == request.user:  # nobody locks themselves out
+            form.base_fields["is_superuser"].disabled = form.base_fields["is_active"].disabled = True
+        return form
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.is_staff = True
+        obj.save()
+        obj.sites.set(form.cleaned_data["sites"])
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return is_superuser(request)
+
+    has_add_permission = has_change_permission = has_view_permission
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return is_superuser(request) and obj != request.user

@@ -1,0 +1,48 @@
+"""The live test's result, from the visits of the visitors who are in it."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from siteif.catalog.models import Site
+from siteif.dashboard.sequential import Sample, compare
+from siteif.tracking.models import Visit
+
+SITTING_GAP_SECONDS = 30 * 60
+ROW = np.dtype([("visitor", "i8"), ("time", "f8"), ("shown", "?"), ("from_sidebar", "?")])
+
+
+def measure_live_test(site: Site) -> dict[str, Any]:
+    if site.live_test_started_at is None:
+        return {}
+    ours, plain = (_measures(_visits(site, arm)) for arm in (Visit.Arm.SITEIF, Visit.Arm.PLAIN))
+    comparisons = {name: compare(ours[name], plain[name]) for name in ours}
+    return {
+        "started": site.live_test_started_at.timestamp(),
+        "visitors": [ours["pages"].size, plain["pages"].size],
+        "measures": {
+            name: asdict(found) | {"sign": found.sign} for name, found in comparisons.items() if found
+        },
+    }
+
+
+def _visits(site: Site, arm: Visit.Arm) -> NDArray[np.void]:
+    assert site.live_test_started_at
+    visits = site.visits.filter(
+        arm=arm, visitor__isnull=False, time__gte=site.live_test_started_at.timestamp()
+    )
+    rows = np.fromiter(visits.values_list("visitor", "time", "shown", "from_sidebar").iterator(10_000), ROW)
+    return rows[np.lexsort((rows["time"], rows["visitor"]))]
+
+
+def _measures(visits: NDArray[np.void]) -> dict[str, Sample]:
+    """Each visitor's clicks per sidebar seen, and pages per sitting. `visits` are by visitor, then time."""
+    new_visitor = np.diff(visits["visitor"], prepend=-1) != 0
+    new_sitting = new_visitor | (np.diff(visits["time"], prepend=0) > SITTING_GAP_SECONDS)
+    visitor = np.cumsum(new_visitor) - 1
+    return {
+        "clicks": Sample(np.bincount(visitor, visits["from_sidebar"]), np.bincount(visitor, visits["shown"])),
+        "pages": Sample(np.bincount(visitor), np.bincount(visitor, new_sitting)),
+    }

@@ -1,0 +1,54 @@
+"""Visits, visitors, impressions and clicks by UTC day."""
+
+import time
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.db.models import Count, F, Q, QuerySet
+from django.db.models.functions import Floor
+
+from siteif.catalog.models import Site
+from siteif.tracking.models import Visit
+
+DAY = 86_400
+MOST_COUNTED_LIVE = 10_000
+
+
+class Day(NamedTuple):
+    number: int  # days since 1970
+    visits: int = 0
+    visitors: int = 0
+    shown: int = 0
+    clicks: int = 0
+
+
+def today() -> int:
+    return int(time.time() // DAY)
+
+
+def date_of(number: int) -> date:
+    return date(1970, 1, 1) + timedelta(number)
+
+
+def count_days(visits: QuerySet[Visit]) -> list[Day]:
+    rows = (
+        visits.values_list(Floor(F("time") / DAY))
+        .annotate(
+            Count("pk"),
+            Count("visitor", distinct=True),
+            impressions=Count("pk", filter=Q(shown=True)),
+            clicks=Count("pk", filter=Q(from_sidebar=True)),
+        )
+        .order_by()
+    )
+    return sorted(Day(*map(int, row)) for row in rows)
+
+
+def current_days(site: Site, stored: list[list[int]]) -> dict[int, Day]:
+    """The stored totals, with today counted afresh unless it is too busy to count at once."""
+    days = {row[0]: Day(*row) for row in stored}
+    todays = site.visits.filter(time__gte=today() * DAY)
+    if not todays.values("pk")[MOST_COUNTED_LIVE : MOST_COUNTED_LIVE + 1]:
+        days.pop(today(), None)
+        days |= {day.number: day for day in count_days(todays)}
+    return days

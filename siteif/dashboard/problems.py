@@ -1,0 +1,49 @@
+"""What keeps a site from working, in words that say what to do."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db.models import QuerySet
+
+from siteif.catalog.crawling.status import failed_addresses
+from siteif.catalog.models import Page, Site
+
+LISTED = 10
+VISITS_SEARCHED = 1000
+THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
+
+
+def unreadable_pages(site: Site) -> QuerySet[Page]:
+    return site.pages.filter(retired="").exclude(read_error="")
+
+
+def page_problems(site: Site) -> dict[str, Any]:
+    """The first few addresses that could not be fetched and pages that could not be read."""
+    failures = (
+        failed_addresses(site).values_list("url", "reason"),
+        unreadable_pages(site).values_list("url", "read_error"),
+    )
+    listed = [list(rows[:LISTED]) for rows in failures]
+    count = sum(
+        rows.count() if len(first) == LISTED else len(first)
+        for rows, first in zip(failures, listed, strict=True)
+    )
+    return {"rows": [row for rows in listed for row in rows], "count": count}
+
+
+def has_live_visit(site: Site) -> bool:
+    """Whether the snippet has reported a visit. Imported ones say nothing of that, and may be millions."""
+    imported = site.visits.values_list("imported", flat=True)
+    return not all(all(imported.order_by(latest)[:VISITS_SEARCHED]) for latest in ("-id", "-time"))
+
+
+def snippet_problem(site: Site) -> str:
+    """Why visitors' browsers could not load the script, or ""."""
+    ours, theirs = urlsplit(settings.SITEIF_URL), urlsplit(site.origin)
+    if ours.hostname in THIS_MACHINE:
+        if theirs.hostname not in THIS_MACHINE:
+            return "This snippet works only in a browser on SiteIF's own machine."
+    elif (ours.scheme, theirs.scheme) == ("http", "https"):
+        return "Browsers refuse a plain HTTP script on an HTTPS site."
+    return ""

@@ -1,0 +1,38 @@
+"""Deletes a site: at once for everyone who looks, and then row by row, so that no other site has to wait."""
+
+import time
+
+from django.apps import apps
+from django.db.models import CASCADE, Model, QuerySet
+
+from siteif.catalog.models import Site, new_key
+
+ROWS_A_TRANSACTION = 500
+
+
+def remove_site(site: Site) -> None:
+    """Its key stops working, and its origin is free to be added again."""
+    hidden = {"removed": True, "key": new_key(), "origin": f"removed {site.pk}", "crawl_due_at": None}
+    Site.objects.filter(pk=site.pk).update(**hidden)
+
+
+def purge_removed_sites() -> None:
+    for site in Site.including_removed.filter(removed=True):
+        for rows in _rows_of(site):
+            while ids := list(rows.values_list("pk", flat=True)[:ROWS_A_TRANSACTION]):
+                started = time.monotonic()
+                rows.model._default_manager.filter(pk__in=ids).only("pk").delete()
+                # SQLite has no queue of writers: they get in only while the lock lies free.
+                time.sleep(time.monotonic() - started)
+        site.delete()
+
+
+def _rows_of(site: Site) -> list[QuerySet[Model]]:
+    """Each table's rows. Tables that nothing refers to come first, which keeps every later cascade short."""
+    tables = [
+        model._default_manager.filter(**{field.name: site})
+        for model in apps.get_models()
+        for field in model._meta.fields
+        if field.remote_field and field.related_model is Site and field.remote_field.on_delete is CASCADE
+    ]
+    return sorted(tables, key=lambda rows: len(rows.model._meta.related_objects))

@@ -1,0 +1,129 @@
+"""Adding a site and changing its settings, in plain words."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+
+from agents.errors import InputError
+from agents.ranking.methods import METHODS
+from siteif.catalog.models import Site
+from siteif.catalog.sites import parse_origin
+
+MOST_ORIGINS = 20
+LONGEST_PATTERNS = 10_000
+
+WORDS = {
+    "name": ("Name", "What the dashboard calls the site."),
+    "origin": (
+        "Address",
+        "Where the site lives, such as https://example.org. SiteIF will fetch pages from it.",
+    ),
+    "other_origins": (
+        "Other addresses",
+        "One a line, if parts of the site live elsewhere, such as https://blog.example.org.",
+    ),
+    "staff": ("Who may see it", "Superusers see every site. Add people under Accounts."),
+    "method": (
+        "How to choose pages",
+        "The blend learns what works on this site. Choose one method only if the replay shows it ahead.",
+    ),
+    "include_patterns": (
+        "Recommend only these pages",
+        "One path a line, such as /articles/*. Leave it empty for every page.",
+    ),
+    "exclude_patterns": ("Never recommend these pages", "One path a line, such as /legal/*."),
+    "half_life_days": (
+        "Days until an interest fades by half",
+        "About 7 suits news, and 90 a reference site.",
+    ),
+    "live_test_percent": (
+        "Share of visitors who get a plain list (%)",
+        "Up to 50, which gives the quickest answer. 0 stops the test; any other change starts it afresh.",
+    ),
+    "ask_consent": (
+        "Ask visitors before following them",
+        "Turn this off only if you need no consent, or collect it yourself.",
+    ),
+    "retention_days": ("Days to keep visits", "Older visits are deleted for good."),
+    "hash_routes": (
+        "Pages differ only after the #",
+        "For single-page sites with addresses such as /#/about.",
+    ),
+    "sense_method": (
+        "How to choose a word's sense",
+        "After a change, every page is read again within minutes.",
+    ),
+    "coherence_measure": (
+        "How to find pages that do not fit a history",
+        "They are set aside, and stop teaching the visitor's model.",
+    ),
+    "coherence_r": (
+        "Share of a history that may be set aside (r)",
+        "Counted from the oldest page: 0.9 protects the latest tenth.",
+    ),
+    "coherence_alpha": (
+        "Tolerance (alpha)",
+        "With Wu-Palmer only: how far below the history's mean a page may score.",
+    ),
+}
+
+
+def checked_origin(text: str) -> str:
+    """People leave out the scheme."""
+    try:
+        return parse_origin(text if "://" in text else f"https://{text}")
+    except InputError as error:
+        raise ValidationError(str(error)) from error
+
+
+class OriginsField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 2})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> Any:
+        lines = (value or "").replace(",", " ").split()
+        if len(lines) > MOST_ORIGINS:
+            raise ValidationError(f"A site can have at most {MOST_ORIGINS} other addresses.")
+        return list(dict.fromkeys(map(checked_origin, lines)))
+
+
+class SiteForm(forms.ModelForm):
+    """The admin narrows it to the fields that the user may set."""
+
+    name = forms.CharField(max_length=200, required=False)
+    other_origins = OriginsField(required=False)
+    method = forms.ChoiceField(choices=METHODS)
+    include_patterns = forms.CharField(
+        max_length=LONGEST_PATTERNS, required=False, widget=forms.Textarea({"rows": 2})
+    )
+    exclude_patterns = forms.CharField(
+        max_length=LONGEST_PATTERNS, required=False, widget=forms.Textarea({"rows": 2})
+    )
+    staff = forms.ModelMultipleChoiceField(
+        User.objects.filter(is_staff=True, is_superuser=False).order_by("username"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        self.fields = {
+            name: field for name, field in self.fields.items() if name in (self._meta.fields or ())
+        }
+        for name, field in self.fields.items():
+            field.label, field.help_text = WORDS[name]
+
+    def clean_origin(self) -> str:
+        origin = checked_origin(self.cleaned_data["origin"])
+        if other := Site.objects.filter(origin=origin).exclude(pk=self.instance.pk).first():
+            raise ValidationError(f"That address is already here, as “{other}”.")
+        return origin
+
+    def clean(self) -> dict[str, Any]:
+        origin = self.cleaned_data.get("origin", self.instance.origin)
+        self.cleaned_data["name"] = self.cleaned_data.get("name") or origin.partition("://")[2][:200]
+        return self.cleaned_data

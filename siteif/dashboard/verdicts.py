@@ -1,0 +1,90 @@
+"""The replay and the live test, laid out for an editor."""
+
+from typing import Any
+
+from agents.ranking.methods import BLEND, METHODS
+from siteif.catalog.models import Site
+from siteif.dashboard.charts import Scale
+from siteif.dashboard.models import Summary
+from siteif.dashboard.sequential import FEWEST_CONTRIBUTORS, FEWEST_VISITORS
+from siteif.recommend.live_test import PLAIN_METHOD
+
+FEWEST_QUESTIONS = 100
+PAPERS = {
+    "semantic-net": "SiteIF paper",
+    "wu-palmer": "DCBM paper",
+    "extended-user-cf": "Extended-profiles paper",
+    "extended-item-cf": "Extended-profiles paper",
+}
+# Title, factor and unit
+LIVE_MEASURES = {"clicks": ("Click-through", 100, "%"), "pages": ("Pages per visit", 1, "")}
+ARMS = {"first": "SiteIF's list", "second": "Plain list"}
+
+
+def latest_replay(site: Site) -> dict[str, Any] | None:
+    evaluation = site.evaluations.order_by("id").last()
+    if evaluation is None:
+        return None
+    scores = {method: found for method, found in evaluation.scores.items() if method in METHODS}
+    methods = [
+        {
+            "title": METHODS[method],
+            "paper": PAPERS.get(method),
+            "in_use": method == site.method,
+            **scores[method],
+        }
+        for method in sorted(scores, key=lambda method: -scores[method]["hit"])
+    ]
+    return {
+        "evaluation": evaluation,
+        "enough": evaluation.questions >= FEWEST_QUESTIONS and BLEND in scores,
+        "fewest": FEWEST_QUESTIONS,
+        "methods": methods,
+        "best_hit": max((method["hit"] for method in methods), default=0),
+        "blend": scores.get(BLEND),
+        "plain": scores.get(PLAIN_METHOD),
+        "related": scores.get("related"),
+    }
+
+
+def live_test(site: Site, summary: Summary) -> dict[str, Any] | None:
+    if site.live_test_started_at is None:
+        return None
+    # Until the next summary, the stored figures may be those of an earlier test.
+    stored = (
+        summary.live_test if summary.live_test.get("started") == site.live_test_started_at.timestamp() else {}
+    )
+    measures = [_measure(name, found) for name, found in stored.get("measures", {}).items()]
+    return {
+        "visitors": stored.get("visitors", [0, 0]),
+        "measures": measures,
+        "missing": [
+            LIVE_MEASURES[name][0] for name in LIVE_MEASURES if name not in stored.get("measures", {})
+        ],
+        "fewest": FEWEST_VISITORS,
+        "fewest_clicking": FEWEST_CONTRIBUTORS,
+    }
+
+
+def _measure(name: str, found: dict[str, Any]) -> dict[str, Any]:
+    title, factor, unit = LIVE_MEASURES[name]
+    intervals = {
+        part: {end: factor * value for end, value in found[part].items()} for part in (*ARMS, "difference")
+    }
+    scale = Scale.covering([value for arm in ARMS for value in intervals[arm].values()], smallest_step=0.01)
+    arms = [
+        {
+            "title": ARMS[arm],
+            **intervals[arm],
+            "at": {end: scale.at(value) for end, value in intervals[arm].items()},
+        }
+        for arm in ARMS
+    ]
+    return {
+        "title": title,
+        "unit": unit,
+        "arms": arms,
+        "scale": scale,
+        "sign": found["sign"],
+        "difference": intervals["difference"],
+    }

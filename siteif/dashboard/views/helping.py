@@ -1,0 +1,31 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from siteif.catalog.models import Site
+from siteif.dashboard.summary import summary_of
+from siteif.dashboard.verdicts import latest_replay, live_test
+from siteif.dashboard.views.common import show
+from siteif.recommend.evaluation import request_evaluation
+from siteif.recommend.index import blend_of
+from siteif.recommend.models import EvaluationRequest, SiteBlend
+
+
+def helping(request: HttpRequest, site: Site) -> HttpResponse:
+    return show(
+        request,
+        site,
+        "helping",
+        "Is it helping?",
+        replay=latest_replay(site),
+        replaying=EvaluationRequest.objects.filter(site=site).exists(),
+        reliance=list(blend_of(site).reliance().items()),
+        adopted_at=SiteBlend.objects.filter(site=site).values_list("adopted_at", flat=True).first(),
+        live=live_test(site, summary_of(site)),
+    )
+
+
+@require_POST
+def replay(request: HttpRequest, site: Site) -> HttpResponse:
+    request_evaluation(site)
+    return redirect("admin:helping", site.pk)

@@ -1,0 +1,29 @@
+from django.http import HttpRequest, HttpResponse
+
+from siteif.catalog.models import Site
+from siteif.dashboard.days import DAY, current_days
+from siteif.dashboard.health import site_backlog, worker_health
+from siteif.dashboard.page_lists import latest_visits
+from siteif.dashboard.problems import page_problems
+from siteif.dashboard.summary import summary_of
+from siteif.dashboard.traffic import PERIODS, traffic
+from siteif.dashboard.views.common import show
+
+
+def overview(request: HttpRequest, site: Site) -> HttpResponse:
+    summary = summary_of(site)
+    period = traffic(current_days(site, summary.days), request.GET.get("period", ""))
+    return show(
+        request,
+        site,
+        "overview",
+        site.name,
+        periods=PERIODS,
+        traffic=period,
+        visitors=site.profiles.filter(last_seen__gte=period.first_day * DAY).count(),
+        summary=summary,
+        latest=latest_visits(site),
+        workers=worker_health(),
+        backlog=site_backlog(site),
+        problems=page_problems(site),
+    )
