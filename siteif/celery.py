@@ -13,6 +13,9 @@ from siteif.service.passes import run_due_passes
 class NudgingScheduler(Scheduler):
     """Sends nothing to a queue that holds a nudge already, so none pile up behind a busy or absent worker."""
 
+    def adjust(self, n: float, drift: float = 0) -> float:
+        return n  # Celery would wake 10 ms early, and spin until the time has come
+
     def apply_entry(self, entry: ScheduleEntry, producer: Any = None) -> None:
         if not producer.channel.queue_declare(entry.options["queue"]).message_count:
             app.send_task(entry.task, entry.args, producer=producer, retry=False, **entry.options)
@@ -20,7 +23,7 @@ class NudgingScheduler(Scheduler):
 
 app = Celery("siteif", fixups=[])
 app.conf.update(
-    broker_url=settings.REDIS_URL or "spool://",
+    broker_url=settings.REDIS_URL or "spool://localhost",
     broker_transport=None if settings.REDIS_URL else "siteif.service.spool:Transport",
     broker_transport_options={"global_keyprefix": "siteif:", "socket_timeout": 5},
     # Celery's own retries back off to half a minute. A process that loses the broker is replaced instead.

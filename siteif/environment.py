@@ -34,12 +34,11 @@ def public_url() -> str:
     return url.href.rstrip("/")
 
 
-def trusted_proxies() -> list[str]:
+def networks(name: str) -> list[str]:
     try:
-        names = text("SITEIF_TRUSTED_PROXIES").replace(",", " ").split()
-        return [str(ip_network(name, strict=False)) for name in names]
+        return [str(ip_network(each, strict=False)) for each in text(name).replace(",", " ").split()]
     except ValueError as error:
-        raise InputError(f"SITEIF_TRUSTED_PROXIES must list addresses or networks: {error}.") from error
+        raise InputError(f"{name} must list addresses or networks: {error}.") from error
 
 
 def redis_url() -> str:

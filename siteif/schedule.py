@@ -9,6 +9,7 @@ class Pass(NamedTuple):
     queue: str
     every: float  # seconds from one start to the next
     limit: int = 3600  # seconds after which the pass counts as hung, and its process is replaced
+    at_start: bool = False  # also whenever a worker starts, as it does after an upgrade
 
 
 class Queue(NamedTuple):
@@ -29,7 +30,7 @@ PASSES = {
     "review": Pass("Review profiles", "siteif.profiles.passes.review_profiles", "models", 10, limit=600),
     "outdated": Pass("Find outdated profiles", "siteif.profiles.passes.find_outdated_profiles", "models", 30),
     "read": Pass("Read new pages", "siteif.maintenance.read_pages", "pages", 1),
-    "reread": Pass("Find outdated readings", "siteif.maintenance.reread_pages", "pages", 300),
+    "reread": Pass("Find outdated readings", "siteif.maintenance.reread_pages", "pages", 3600, at_start=True),
     "index": Pass("Rebuild indexes", "siteif.maintenance.rebuild_indexes", "models", 5),
     "evaluate": Pass("Replay logs", "siteif.maintenance.evaluate_sites", "models", 10),
     "refit": Pass("Refit blends", "siteif.maintenance.refit_blends", "models", 300),

@@ -29,7 +29,11 @@ def reader_version(site: Site) -> str:
 def mark_outdated_readings(site: Site) -> int:
     """After a new lexicon or sense method. The old readings serve until the new ones are there."""
     outdated = site.pages.filter(unread=False, retired="").exclude(reader_version=reader_version(site))
-    return outdated.update(unread=True)
+    ids = list(outdated.values_list("id", flat=True))
+    # In small writes, because on SQLite page views wait for each.
+    for start in range(0, len(ids), PAGES_A_TRANSACTION):
+        Page.objects.filter(id__in=ids[start : start + PAGES_A_TRANSACTION], retired="").update(unread=True)
+    return len(ids)
 
 
 def read_pending_pages(site: Site, *, progress: bool = False, most: int | None = None) -> int:

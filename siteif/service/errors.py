@@ -1,4 +1,4 @@
-"""Plain error pages. They need no database, template or static file, since any of those may be the trouble."""
+"""Plain error pages. They need no database, template or static file, as any of those may be the trouble."""
 
 import sys
 from http import HTTPStatus

@@ -37,9 +37,9 @@ def run_due_passes(queue: str) -> None:
 
 
 def _is_due(name: str, last: PassRun | None) -> bool:
-    if last is None:
-        return True
     plan = PASSES[name]
+    if last is None or (plan.at_start and name not in _started_here):
+        return True
     every = min(plan.every, RETRY_AFTER_SECONDS) if last.error or last.running else plan.every
     since = time.time() - max(last.started_at.timestamp(), _started_here.get(name, -math.inf))
     # Nudges never come exactly on time, and a clock that was set back must not stop the passes.

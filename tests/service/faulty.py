@@ -1,0 +1,80 @@
+"""`siteif` with faults built in, each named in the environment variable FAULT."""
+
+import ctypes
+import os
+import re
+import time
+from contextlib import contextmanager
+
+import django
+
+from siteif.cli import main
+
+
+def stall_once_while_absorbing():
+    """With the nets written and not yet committed."""
+    from django.conf import settings
+
+    from siteif.profiles import absorb
+
+    saving, mark = absorb.saving_unless_overtaken, settings.SITEIF_HOME / "stalled"
+
+    @contextmanager
+    def stalling(records):
+        with saving(records) as saved:
+            yield saved
+            if not mark.exists():
+                mark.write_text(str(os.getpid()))
+                time.sleep(600)
+
+    absorb.saving_unless_overtaken = stalling
+
+
+def choke_on_some_pages():
+    from siteif.catalog import reading
+
+    read_page = reading.read_page
+
+    def choking(title, text, **options):
+        if title == "crash":
+            ctypes.string_at(0)
+        if title == "hang":
+            ctypes.PyDLL(None).sleep(600)  # compiled code that keeps the interpreter's lock
+        if title == "raise":
+            re.compile("(")
+        return read_page(title, text, **options)
+
+    reading.read_page, reading.SECONDS_A_PAGE = choking, 5
+
+
+def hang():
+    ctypes.PyDLL(None).sleep(600)
+
+
+def add_passes_that_hang():
+    from siteif.schedule import PASSES, Pass
+
+    PASSES["brief"] = Pass("Hang briefly", "__main__.hang", "pages", 3600, limit=1)
+    PASSES["endless"] = Pass("Hang for good", "__main__.hang", "models", 3600)
+
+
+def use_a_later_lexicon():
+    """It reads one word as another concept."""
+    from agents.reading import reader
+
+    reader.READER_VERSION += " later"
+    read_page = reader.read_page
+    reader.read_page = lambda title, text, **options: read_page(
+        title.replace("volcano", "geyser"), text.replace("volcano", "geyser"), **options
+    )
+
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "siteif.settings"
+    fault = globals()[os.environ["FAULT"]]
+    if fault is use_a_later_lexicon:  # before anything has imported the reader's version
+        fault()
+    django.setup()
+    if fault is not use_a_later_lexicon:
+        fault()
+    main()
