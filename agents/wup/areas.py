@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.wup.likeness import page_likeness
+from agents.wup.likeness import space_of
 from agents.wup.naming import naming_concepts
 from agents.wup.net import SemanticNet
 
@@ -57,7 +57,8 @@ def concepts_of(net: SemanticNet, rows: list[int]) -> frozenset[str]:
 def _communities(net: SemanticNet) -> NDArray[np.intp]:
     import networkx as nx
 
-    likeness = page_likeness(net.catalogue, net.page_rows)
+    vectors = space_of(net.catalogue).vectors(net.page_rows)
+    likeness = vectors @ vectors.T
     starts, ends = np.nonzero(np.triu(likeness > ALIKE, 1))
     graph = nx.empty_graph(len(likeness))
     graph.add_weighted_edges_from(

@@ -13,11 +13,17 @@ from numpy.typing import NDArray
 from agents.catalogue import Catalogue
 from agents.wup import dcbm
 from agents.wup.history import History, among
-from agents.wup.likeness import page_likeness
+from agents.wup.likeness import space_of
 from agents.wup.net import live_rows
 
 FEWEST_PAGES = 8
 NEIGHBOURS = 3
+FEWEST_PROTECTED = 2  # so a new interest has two more pages to support its first before that one is judged
+
+# A page is incoherent only if it falls short in all three ways.
+SPREADS_BELOW_MEAN = 1.15
+SHARE_OF_MEDIAN = 0.6
+TIMES_CHANCE = 2.0
 
 
 @dataclass(frozen=True)
@@ -42,17 +48,14 @@ def assess(history: History, catalogue: Catalogue, policy: Policy) -> Coherence:
     rows = live_rows(history, catalogue)
     compared = np.flatnonzero((rows >= 0) & ~among(history.pages, history.choices.not_interested))
     scores, threshold = np.full(len(history), np.nan), None
-    protected = np.ones(len(history), np.bool_)
+    protected, incoherent = np.ones(len(history), np.bool_), np.zeros(len(history), np.bool_)
     if policy.measure != "off" and len(compared) >= FEWEST_PAGES:
-        if policy.measure == "wu-palmer":
-            scores[compared] = dcbm.global_similarity(leading_concepts(catalogue, rows[compared]))
-            threshold = dcbm.tolerance(scores, policy.alpha) if np.isfinite(scores).any() else None
-        else:
-            scores[compared] = nearest_support(catalogue, rows[compared])
-            threshold = 0.5 * float(np.nanmedian(scores))
-        protected[compared] = ~dcbm.in_removal_area(len(compared), policy.r)
-    protected |= among(history.pages, history.choices.restored)
-    return Coherence(scores, threshold, protected, ~protected & (scores < (threshold or 0)))
+        measure = _by_wu_palmer if policy.measure == "wu-palmer" else _by_nearest_pages
+        if judged := measure(catalogue, rows[compared], policy):
+            scores[compared], protected[compared] = judged.scores, judged.protected
+            threshold, incoherent[compared] = judged.threshold, judged.incoherent
+    restored = among(history.pages, history.choices.restored)
+    return Coherence(scores, threshold, protected | restored, incoherent & ~restored)
 
 
 def leading_concepts(catalogue: Catalogue, rows: NDArray[np.int32]) -> list[list[str]]:
@@ -60,7 +63,31 @@ def leading_concepts(catalogue: Catalogue, rows: NDArray[np.int32]) -> list[list
     return [[catalogue.concept_ids[column] for column in page if column >= 0] for page in leading]
 
 
-def nearest_support(catalogue: Catalogue, rows: NDArray[np.int32]) -> NDArray[np.float64]:
-    likeness = page_likeness(catalogue, rows)
-    np.fill_diagonal(likeness, -np.inf)
-    return np.sort(likeness, axis=1)[:, -NEIGHBOURS:].mean(axis=1, dtype=np.float64)
+def _by_wu_palmer(catalogue: Catalogue, rows: NDArray[np.int32], policy: Policy) -> Coherence | None:
+    scores = dcbm.global_similarity(leading_concepts(catalogue, rows))
+    if np.isfinite(scores).sum() < FEWEST_PAGES:
+        return None
+    protected, incoherent = (
+        ~dcbm.in_removal_area(len(rows), policy.r),
+        dcbm.dcbm(scores, policy.alpha, policy.r),
+    )
+    return Coherence(scores, dcbm.tolerance(scores, policy.alpha), protected, incoherent)
+
+
+def _by_nearest_pages(catalogue: Catalogue, rows: NDArray[np.int32], policy: Policy) -> Coherence | None:
+    """A page's score is its mean cosine with its nearest pages, as a multiple of what chance gives."""
+    space = space_of(catalogue)
+    vectors = space.vectors(rows)
+    known = vectors.any(axis=1)
+    if known.sum() < FEWEST_PAGES:
+        return None
+    vectors = vectors[known]
+    cosines = vectors @ vectors.T
+    np.fill_diagonal(cosines, -np.inf)
+    support = np.sort(cosines, axis=1)[:, -NEIGHBOURS:].mean(axis=1) / space.chance(vectors)
+    relative = support.mean() - SPREADS_BELOW_MEAN * support.std(), SHARE_OF_MEDIAN * np.median(support)
+    threshold = float(min(*relative, TIMES_CHANCE))
+    scores = np.full(len(rows), np.nan)
+    scores[known] = support
+    protected = np.arange(len(rows)) >= min(policy.r * len(rows), len(rows) - FEWEST_PROTECTED)
+    return Coherence(scores, threshold, protected, ~protected & (scores < threshold))

@@ -3,7 +3,7 @@
 from typing import Any
 
 import orjson
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
@@ -93,7 +93,7 @@ def _change(request: HttpRequest, site: Site) -> HttpResponse:
 def _reload(request: HttpRequest, visitor: Visitor | None, query: str = "") -> HttpResponse:
     # Relative, like every address on the page, so that it works under any sub-path.
     location = f"me?language={language_of(request)}{query}"
-    return remember(request, HttpResponse(status=303, headers={"Location": location}), visitor)
+    return remember(request, HttpResponseRedirect(location, status=303), visitor)
 
 
 def _notice(request: HttpRequest, site: Site, name: str, status: int = 200) -> HttpResponse:

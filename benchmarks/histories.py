@@ -1,0 +1,81 @@
+"""What the user-model benchmarks share: a catalogue of the wiki pages, and histories drawn by topic."""
+
+import argparse
+import csv
+import random
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from agents.catalogue import Catalogue, Entry
+from agents.pages_file import read_pages_file
+from agents.reading.bulk import read_many
+from agents.wup.history import History, Seen
+
+SMALLEST_TOPIC = 25
+SECONDS_A_PAGE = 60.0
+
+
+def parser_for(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path, help="holds pages.jsonl.gz, and topics.csv or visits.csv")
+    parser.add_argument("--cache", type=Path, help="an .npz file that keeps the read pages between runs")
+    parser.add_argument("--seed", type=int, default=1000, help="settings were chosen on seeds below 100")
+    return parser
+
+
+def read_catalogue(folder: Path, cache: Path | None) -> Catalogue:
+    if cache and cache.exists():
+        return Catalogue.from_arrays(dict(np.load(cache)))
+    pages = list(read_pages_file(folder / "pages.jsonl.gz"))
+    catalogue = Catalogue.build(
+        Entry(page.url, page.title, reading, page.published and page.published.timestamp(), page.links)
+        for page, reading in zip(pages, read_many(pages), strict=True)
+    )
+    if cache:
+        np.savez(cache, **catalogue.to_arrays())
+    return catalogue
+
+
+def history_of(catalogue: Catalogue, rows: Iterable[int], start: float = 0) -> History:
+    keys = catalogue.keys[list(rows)].tolist()
+    return History().merged(Seen(key, start + SECONDS_A_PAGE * place) for place, key in enumerate(keys))
+
+
+class Topics:
+    """A topic is a full path such as Science.Biology.Birds, and its subject is the first part."""
+
+    def __init__(self, folder: Path, catalogue: Catalogue, seed: int) -> None:
+        self.random = random.Random(seed)
+        self.pages: dict[str, list[int]] = defaultdict(list)
+        self.subjects: dict[int, set[str]] = defaultdict(set)
+        with (folder / "topics.csv").open(encoding="utf-8", newline="") as file:
+            for line in csv.DictReader(file):
+                if (row := catalogue.row_of(line["url"])) >= 0:
+                    self.pages[line["topic"]].append(row)
+                    self.subjects[row].add(subject(line["topic"]))
+        self.large = sorted(topic for topic, rows in self.pages.items() if len(rows) >= SMALLEST_TOPIC)
+
+    def interests(self, *sizes: int) -> dict[str, list[int]]:
+        """For each size a topic and that many of its pages. Each topic is of another subject."""
+        while True:
+            topics = self.random.sample(self.large, len(sizes))
+            drawn = {
+                t: self.random.sample(self.pages[t], size) for t, size in zip(topics, sizes, strict=True)
+            }
+            distinct = {row for rows in drawn.values() for row in rows}
+            if len(set(map(subject, topics))) == len(sizes) and len(distinct) == sum(sizes):
+                return drawn
+
+    def foreign(self, topics: Iterable[str], count: int, *, other_subjects: bool = True) -> list[int]:
+        """Pages filed under none of the topics' subjects, or merely under none of the topics."""
+        own = {row for topic in topics for row in self.pages[topic]}
+        barred = set(map(subject, topics)) if other_subjects else set()
+        allowed = [row for row, subjects in self.subjects.items() if row not in own and not subjects & barred]
+        return self.random.sample(allowed, count)
+
+
+def subject(topic: str) -> str:
+    return topic.partition(".")[0]
