@@ -6,7 +6,7 @@ from django import forms
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.forms import UserChangeForm, UserCreationForm
 from django.contrib.auth.models import User
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from siteif.catalog.models import Site
 from siteif.dashboard.access import is_superuser
@@ -40,7 +40,7 @@ class AccountAdmin(UserAdmin):
     fieldsets = [(None, {"fields": ["username", "password", "sites", "is_superuser", "is_active"]})]
     list_display = ["username", "sees", "last_login"]
     list_filter = search_fields = filter_horizontal = ()
-    actions = None
+    actions = add_form_template = None
 
     def sees(self, account: User) -> str:
         if not account.is_active:
@@ -50,6 +50,9 @@ class AccountAdmin(UserAdmin):
             if account.is_superuser
             else ", ".join(map(str, account.sites.all())) or "No site yet"
         )
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Accounts"})
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).prefetch_related("sites")

@@ -16,11 +16,13 @@ COLOURED = 6  # signals; the rest share one grey
 
 def explained_recommendations(visitor: Visitor, model: UserModel) -> dict[str, Any]:
     """The list that they would see now, on the page that they read last."""
-    site, ranker = visitor.site, ranker_for(visitor.site)
+    site, ranker, read = visitor.site, ranker_for(visitor.site), model.net.catalogue
     request = Request(
         history=model.history,
         page=model.pages[0].key if model.pages else NO_PAGE,
         now=time.time(),
+        # Their browser's languages are not kept, so those that they read stand in.
+        languages=tuple({read.languages[page.row] for page in model.pages if page.row >= 0}),
         method=method_for(site, arm_of(site, visitor.digest)),
         half_life_days=site.half_life_days,
         explain=True,

@@ -48,8 +48,11 @@ def underserved(catalogue: Catalogue, demand: NDArray[np.integer]) -> list[dict[
 def overlooked(
     catalogue: Catalogue, demand: NDArray[np.integer], visits: NDArray[np.integer]
 ) -> list[dict[str, Any]]:
-    """The little-read pages whose concepts interest most visitors."""
-    shares = catalogue.top_weights**2 * np.append(demand, 0)[catalogue.top_concepts]
+    """The little-read pages whose concepts interest most visitors, in a language that they read."""
+    shared = np.append(np.where(demand >= FEWEST_VISITORS, demand, 0), 0)  # the last is for padding
+    languages = np.unique(catalogue.languages, return_inverse=True)[1]
+    audience = np.bincount(languages, visits)[languages]
+    shares = catalogue.top_weights**2 * shared[catalogue.top_concepts] * audience[:, None]
     appeal = shares.sum(axis=1) * (catalogue.recommendable & (visits <= LITTLE_READ * visits.mean()))
     found = []
     for row in np.argsort(-appeal, kind="stable")[: min(LISTED, np.count_nonzero(appeal))].tolist():

@@ -29,7 +29,7 @@ class Traffic:
     first_day: int
     days_a_column: int
     totals: Totals
-    before: Totals  # the period of the same length that came before
+    before: Totals | None  # the period of the same length that came before, if the log reaches that far
     visits: ColumnChart
     sidebars: ColumnChart
     click_through: ColumnChart
@@ -64,13 +64,14 @@ def traffic(days: dict[int, Day], period: str = "") -> Traffic:
             for start, column in zip(starts, columns, strict=True)
         ]
 
+    earlier = [day for day in days.values() if first - length <= day.number < first]
     rates = [100 * (_totals(column).click_through or 0) for column in columns]
     return Traffic(
         period=period,
         first_day=first,
         days_a_column=width,
         totals=_totals([day for column in columns for day in column]),
-        before=_totals([day for day in days.values() if first - length <= day.number < first]),
+        before=_totals(earlier) if min(days, default=last) <= first - length else None,
         visits=column_chart(labels, {"Visits": daily("visits"), "Visitors": daily("visitors")}),
         sidebars=column_chart(labels, {"Seen": daily("shown"), "Clicked": daily("clicks")}),
         click_through=column_chart(labels, {"Click-through": rates}, "%"),

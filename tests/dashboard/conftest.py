@@ -25,3 +25,13 @@ def editor(site):
     client = Client()
     client.force_login(account)
     return client
+
+
+@pytest.fixture
+def tab(page):
+    """A browser tab whose console must stay free of errors."""
+    errors = []
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    yield page
+    assert not errors

@@ -53,3 +53,11 @@ def text_at(client, url, **query):
     response = client.get(url, query)
     assert response.status_code == 200
     return response.content.decode()
+
+
+def log_in(tab, base_url, password):
+    tab.goto(f"{base_url}/admin/")
+    tab.get_by_label("Username").fill("admin")
+    tab.get_by_label("Password").fill(password)
+    tab.get_by_role("button", name="Log in").click()
+    tab.wait_for_url("**/admin/")
