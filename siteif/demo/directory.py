@@ -39,12 +39,12 @@ class Directory:
 
 
 def directory_of(site: Site) -> Directory:
-    return _directory(site, current_revision(site))
+    return _directory(site.key, current_revision(site))
 
 
 @lru_cache(maxsize=1)
-def _directory(site: Site, revision: int) -> Directory:
-    return Directory(site)
+def _directory(key: str, revision: int) -> Directory:
+    return Directory(Site.objects.get(key=key))
 
 
 def _fold(text: str) -> str:

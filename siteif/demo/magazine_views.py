@@ -20,8 +20,6 @@ from siteif.demo.magazine import (
 )
 from siteif.demo.middleware import current_demo
 
-ON_A_SHELF = 4
-
 
 def front(request: HttpRequest, language: str = "en") -> HttpResponse:
     lead, *others = (each for each in articles().values() if each.language == language)
@@ -30,8 +28,8 @@ def front(request: HttpRequest, language: str = "en") -> HttpResponse:
     shelves = []
     for section in _sections(language):
         rest = [each for each in others if each.section == section["slug"]]
-        # Evenly spaced, to show each of the section's topics.
-        shelves.append(section | {"articles": [rest[n * len(rest) // ON_A_SHELF] for n in range(ON_A_SHELF)]})
+        # From both ends, to show each of the section's topics.
+        shelves.append(section | {"articles": [*rest[:2], *rest[-2:]]})
     meanings = {
         word: {sense: articles()[slug] for sense, slug in senses.items()}
         for word, senses in TWO_MEANINGS.items()

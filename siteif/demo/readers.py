@@ -101,7 +101,7 @@ def _sit(site: Site, reader: Reader, sitting: Sitting, time: float, random: Rand
     tempting: list[str] = []
     for _ in range(min(sitting.pages, len(wanted))):
         clicks = bool(tempting) and random.random() < CLICKS_IF_TEMPTED
-        url = tempting[0] if clicks else random.choice(list(wanted))
+        url = tempting[0] if clicks else _browse(list(wanted), random)
         reader.read.add(article := wanted.pop(url))
         view = PageView(
             url, name_digest(site, reader.name), from_sidebar=clicks, languages=(sitting.language,)
@@ -112,3 +112,8 @@ def _sit(site: Site, reader: Reader, sitting: Sitting, time: float, random: Rand
         site.visits.filter(token=view_token(view.view)).update(seconds=seconds, shown=shown)
         tempting = [each.url for each in sidebar if shown and each.url in wanted]
         time += seconds + random.uniform(2, 20)
+
+
+def _browse(urls: list[str], random: Random) -> str:
+    """Articles near the top of a section page are opened more often."""
+    return random.choices(urls, [1 / (place + 2) for place in range(len(urls))])[0]

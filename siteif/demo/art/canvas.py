@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 WIDTH, HEIGHT = 600, 400
+Point = tuple[float, float]
 
 
 class Palette(NamedTuple):
@@ -38,14 +39,13 @@ class Canvas:
     def line(self, path: str, colour: str, width: float, transform: str = "") -> None:
         self._add("path", d=path, fill="none", stroke=colour, stroke_width=width, transform=transform)
 
-    def wave(self, y: float, height: float, length: float) -> str:
-        """The path of a wave across the whole sheet."""
+    def wave(self, y: float, height: float, length: float) -> list[Point]:
+        """The points of a wave across the whole sheet."""
         phase = self.between(0, 60) / 10
-        points = (f"{x} {y + height * sin(phase + x / length):.1f}" for x in range(-60, WIDTH + 61, 6))
-        return "M" + "L".join(points)
+        return [(x, round(y + height * sin(phase + x / length), 1)) for x in range(-60, WIDTH + 61, 6)]
 
     def ground(self, y: float, colour: str, height: float = 12, length: float = 70) -> None:
-        self.shape(f"{self.wave(y, height, length)}V{HEIGHT}H-60z", colour)
+        self.shape(f"{through(self.wave(y, height, length))}V{HEIGHT}H-60z", colour)
 
     def sun(self, colour: str) -> None:
         self.disc(self.between(90, 510), self.between(90, 170), self.between(50, 95), colour)
@@ -59,6 +59,10 @@ class Canvas:
     def _add(self, tag: str, **attributes: object) -> None:
         given = (f'{name.replace("_", "-")}="{value}"' for name, value in attributes.items() if value)
         self._shapes.append(f"<{tag} {' '.join(given)}/>")
+
+
+def through(points: list[Point]) -> str:
+    return "M" + "L".join(f"{x} {y}" for x, y in points)
 
 
 def placed(x: float, y: float, scale: float = 1, turn: float = 0, facing: int = 1) -> str:

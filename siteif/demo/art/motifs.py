@@ -2,7 +2,7 @@
 
 from math import cos, radians, sin
 
-from siteif.demo.art.canvas import HEIGHT, WIDTH, Canvas, placed
+from siteif.demo.art.canvas import HEIGHT, WIDTH, Canvas, placed, through
 
 
 def volcanoes(art: Canvas) -> None:
@@ -12,11 +12,14 @@ def volcanoes(art: Canvas) -> None:
         drift = wind * puff * puff * 3.4 + art.between(-10, 10)
         art.disc(x + drift, top - 10 - puff * 21 + puff * puff * 0.6, 18 + puff * 6, art.light)
     art.ground(305, art.middle, 26)
-    cone = "M-330 250Q-110 170-36 0Q0 14 36 0Q110 170 330 250z"
+    foot, waist = art.between(240, 460), art.between(70, 130)
+    cone = f"M-{foot} 250Q-{waist} 150-36 0Q0 14 36 0Q{waist} 150 {foot} 250z"
     art.shape(cone, art.dark, placed(x, top))
-    lava = "M-36 0Q0 14 36 0L50 31Q34 24 34 52T14 70Q4 60 8 120T-12 128Q-8 40-26 46T-50 31z"
+    lava = "M-36 0Q0 14 36 0L46 31Q32 24 32 52T14 70Q4 60 8 120T-12 128Q-8 40-26 46T-46 31z"
     art.shape(lava, art.bright, placed(x, top, facing=art.choice((-1, 1))))
-    art.ground(378, art.middle)
+    for _ in range(art.choice((0, 14))):
+        art.disc(x + art.between(-70, 70), top - art.between(15, 110), art.between(2, 6), art.bright)
+    art.ground(365, art.middle, *art.choice(((12, 70), (5, 12))))  # hills, or the sea
 
 
 def composers(art: Canvas) -> None:
@@ -49,12 +52,15 @@ def bass(art: Canvas) -> None:
 
 
 def rivers(art: Canvas) -> None:
-    course = art.wave(200, art.between(55, 95), art.between(48, 72))
+    bends = art.wave(200, art.between(50, 85), art.between(56, 84))
     tilt = f"rotate({art.between(-10, 10)} 300 200)"
     for _ in range(46):
-        art.disc(art.between(0, WIDTH), art.between(0, HEIGHT), art.between(8, 24), art.middle)
-    for colour, width in ((art.sky, 124), (art.light, 92), (art.dark, 60), (art.bright, 4)):
-        art.line(course, colour, width, tilt)
+        tree = art.choice((art.middle, art.middle, art.dark))
+        art.disc(art.between(0, WIDTH), art.between(0, HEIGHT), art.between(8, 24), tree)
+    for colour, width in ((art.sky, 128), (art.light, 98), (art.bright, 66)):
+        art.line(through(bends), colour, width, tilt)
+    for x, y in bends[3::4]:
+        art.line(f"M{x - 12} {y + art.between(-14, 14)}q6-6 12 0t12 0", art.light, 2.5, tilt)
 
 
 def fish(art: Canvas) -> None:
@@ -131,9 +137,9 @@ def lifting(art: Canvas) -> None:
 
 def batteries(art: Canvas) -> None:
     art.sun(art.light)
-    count = art.between(3, 5)
+    count = art.between(2, 5)
     left = (WIDTH - count * 104) // 2 + 12
-    art.line(f"M{left + 40} 130V70H580V350H20V240H{left}", art.dark, 3)
+    art.ground(320, art.middle, 0)
     for x in range(left, left + count * 104, 104):
         art.box(x + 26, 116, 28, 20, art.dark, 4)
         art.box(x, 130, 80, 190, art.dark, 10)

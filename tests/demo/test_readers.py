@@ -1,0 +1,34 @@
+import time
+
+from siteif.demo.preparation import prepare_magazine
+from siteif.maintenance import maintain
+from siteif.profiles.user_model import load_model
+
+ORIGIN = "http://127.0.0.1:8001"
+
+
+def test_simulated_readers_fill_the_dashboard_once(db):
+    site = prepare_magazine(ORIGIN)
+    visits = list(site.visits.order_by("id"))
+    assert list(prepare_magazine(ORIGIN).visits.order_by("id")) == visits
+
+    assert site.visitors.count() >= 36
+    assert all(each.simulated and each.name.startswith("Simulated") for each in site.visitors.all())
+    assert len({int(visit.time // 86400) for visit in visits}) > 21
+    assert all(visit.time < time.time() and visit.seconds > 0 for visit in visits)
+    assert (
+        20 < sum(visit.from_sidebar for visit in visits) < sum(visit.shown for visit in visits) < len(visits)
+    )
+
+    maintain(site)
+
+    def model(story):
+        return load_model(site.visitors.get(name__contains=story))
+
+    def sections(pages):
+        return {page.url.split("/")[-2] for page in pages}
+
+    assert sections(page for page in model("lent their laptop").pages if page.set_aside) == {"water"}
+    assert sections(model("changed taste").areas[0].pages) == {"sky"}
+    languages = {"/it/" in page.url for page in model("English and Italian").areas[0].pages}
+    assert languages == {True, False}
