@@ -23,7 +23,8 @@ class Directory:
     def __init__(self, site: Site) -> None:
         rows = site.pages.filter(retired="").values_list("title", "url", "language", "id")
         self.listings = sorted(
-            Listing(_fold(title or url), title or url, url, *rest) for title, url, *rest in rows
+            Listing(_fold(title or url), title or url, url, language, row)
+            for title, url, language, row in rows
         )
         self._by_route = {_route(listing.url): listing for listing in self.listings}
 

@@ -16,6 +16,7 @@ from siteif.demo import magazine
 from siteif.demo.file_pages import PagesFile
 from siteif.demo.readers import add_simulated_readers
 from siteif.demo.sites import claim_origin
+from siteif.recommend.evaluation import request_evaluation
 from siteif.recommend.publishing import publish
 from siteif.recommend.snapshots import latest_snapshot
 
@@ -26,6 +27,7 @@ def prepare_magazine(origin: str) -> Site:
     if not demo.seeded:
         with transaction.atomic():
             add_simulated_readers(demo.site, time.time())
+            request_evaluation(demo.site)
             demo.seeded = True
             demo.save()
         publish(demo.site)

@@ -15,7 +15,8 @@ from siteif.tracking.models import Visitor
 from siteif.tracking.visitors import name_digest, view_token
 
 DAYS = 30
-ORDINARY_READERS = 33
+ORDINARY_READERS = 45
+RISING_TOPIC = "birds"  # taken up only in the last few days
 SEES_SIDEBAR = 0.8  # the chance on each page
 CLICKS_IF_TEMPTED = 0.3  # the chance when the sidebar holds something on the topic in hand
 WORDS_A_SECOND = 4
@@ -49,47 +50,31 @@ def add_simulated_readers(site: Site, now: float) -> None:
 
 
 def _characters() -> list[Reader]:
+    changed = [Sitting(29, "batteries", 4), *(Sitting(days, "planets", 3) for days in (12, 6, 0.3))]
+    lent = [*(Sitting(days, "composers", 3) for days in (24, 19, 0.4)), Sitting(8, "bass", 3)]
+    bilingual = [Sitting(20, "volcanoes", 3), Sitting(14, "volcanoes", 2, "it"), Sitting(7, "volcanoes", 3)]
+    bilingual += [Sitting(17, "banking", 3), Sitting(4, "banking", 2), Sitting(0.5, "banking", 1, "it")]
     return [
-        Reader(
-            "Simulated: changed taste, from batteries to planets",
-            [Sitting(29, "batteries", 3), *(Sitting(days, "planets", 3) for days in (12, 6, 0.3))],
-        ),
-        Reader(
-            "Simulated: reads about composers, and lent their laptop to an angler",
-            [
-                *(Sitting(days, "composers", 3) for days in (24, 19)),
-                Sitting(13, "fish", 2),
-                Sitting(8, "composers", 3),
-                Sitting(0.2, "bass", 3),
-            ],
-        ),
-        Reader(
-            "Simulated: reads about volcanoes in English and Italian",
-            [
-                Sitting(20, "volcanoes", 3),
-                Sitting(14, "volcanoes", 2, "it"),
-                Sitting(7, "volcanoes", 3),
-                Sitting(0.1, "volcanoes", 1, "it"),
-            ],
-        ),
+        Reader("Simulated: changed taste", changed),
+        Reader("Simulated: lent their laptop", [*lent, Sitting(13, "fish", 2)]),
+        Reader("Simulated: reads two languages", bilingual),
     ]
 
 
 def _ordinary_readers(random: Random) -> Iterator[Reader]:
-    names = wording("en")["topics"]
-    for number in range(ORDINARY_READERS):
-        # Every topic leads for someone; most readers have a second or a third.
-        topics = list(
-            dict.fromkeys([list(names)[number % len(names)], *random.sample(list(names), number % 3)])
-        )
+    settled = [topic for topic in wording("en")["topics"] if topic != RISING_TOPIC]
+    for number in range(1, ORDINARY_READERS + 1):
+        # Every topic leads for someone, and each reader has one or two more.
+        topics = [settled[number % len(settled)], *random.sample(settled, 1 + number % 2)]
         language = {7: "it", 14: "es", 20: "it", 29: "es"}.get(number, "en")
+        last_seen = random.uniform(0.6, DAYS / 2)
         sittings = [
-            Sitting(random.uniform(0.05, DAYS), topics[turn % len(topics)], random.randint(2, 4), language)
-            for turn in range(random.randint(len(topics), 2 * len(topics) + 1))
+            Sitting(random.uniform(last_seen, DAYS), topic, random.randint(2, 4), language)
+            for topic in topics * 2
         ]
-        yield Reader(
-            f"Simulated reader {number + 1}: {', '.join(names[topic] for topic in topics).lower()}", sittings
-        )
+        if number % 6 == 0:
+            sittings.append(Sitting(random.uniform(0.6, 5), RISING_TOPIC, 4))
+        yield Reader(f"Simulated reader {number}", sittings)
 
 
 def _sit(site: Site, reader: Reader, sitting: Sitting, time: float, random: Random) -> None:

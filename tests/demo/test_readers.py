@@ -30,5 +30,5 @@ def test_simulated_readers_fill_the_dashboard_once(db):
 
     assert sections(page for page in model("lent their laptop").pages if page.set_aside) == {"water"}
     assert sections(model("changed taste").areas[0].pages) == {"sky"}
-    languages = {"/it/" in page.url for page in model("English and Italian").areas[0].pages}
-    assert languages == {True, False}
+    areas = model("two languages").areas
+    assert [{"/it/" in page.url for page in area.pages} for area in areas] == [{True, False}] * 2
