@@ -13,7 +13,7 @@ from agents.text_files import UNDECODED, numbered_lines
 from agents.times import parse_time
 
 MAX_LINE_LENGTH = 10_000_000
-MAX_URL_LENGTH = 2_000
+MAX_URL_LENGTH = 2_048
 
 
 @dataclass(frozen=True)

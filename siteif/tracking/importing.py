@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from django.db import connection, transaction
@@ -18,6 +18,7 @@ from agents.wup.history import SESSION_GAP_SECONDS
 from siteif.catalog.addresses import normalise
 from siteif.catalog.models import Site
 from siteif.catalog.sites import ForeignAddress, site_address
+from siteif.service.locks import exclusive
 from siteif.tracking.models import Visit, Visitor
 from siteif.tracking.skips import Skips
 from siteif.tracking.visit_files import VisitRow
@@ -70,10 +71,11 @@ def import_visits(
     """Store rows that are in time order. Those left out are counted in `skips`."""
     result = Imported(shift_seconds=int(time.time() - rows[-1].time - 1) if end_now and rows else 0)
     visits = _visits(site, progress(rows), result, skips or Skips())
-    while batch := list(islice(visits, BATCH_ROWS)):
-        stored = _store(site, batch)
-        result.stored += stored
-        result.already_there += len(batch) - stored
+    with exclusive(f"import-{site.pk}"):
+        while batch := list(islice(visits, BATCH_ROWS)):
+            stored = _store(site, batch)
+            result.stored += stored
+            result.already_there += len(batch) - stored
     return result
 
 
@@ -155,35 +157,41 @@ def _place(site: Site, url: str, exported: bool) -> _Place | None:
     return _Place(address, page_key(address), address.split("/", 3)[3])
 
 
+@transaction.atomic
 def _store(site: Site, batch: list[_NewVisit]) -> int:
-    """Plain SQL, because building a model for each row costs more than all the rest of an import."""
-    with transaction.atomic(), connection.cursor() as cursor:
-        fresh = {visit.token: visit for visit in batch}
-        for token in site.visits.filter(token__in=list(fresh)).values_list("token", flat=True):
+    fresh = {visit.token: visit for visit in batch}
+    # Not filtered by site: PostgreSQL takes a new site for empty, and would scan all its visits each time.
+    for token, site_id in Visit.objects.filter(token__in=list(fresh)).values_list("token", "site"):
+        if site_id == site.id:
             del fresh[token]
-        ids = _visitor_ids(site, {visit.visitor for visit in fresh.values()} - {""})
-        template = Visit(site=site, imported=True)
-        others = [f for f in Visit._meta.fields if f.name not in ("id", *_NewVisit._fields)]
-        columns = ["visitor_id", *_NewVisit._fields[1:], *(str(field.column) for field in others)]
-        shared = [getattr(template, field.attname) for field in others]
-        cursor.executemany(
-            f"INSERT INTO {Visit._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))}) "
-            f"VALUES ({', '.join(['%s'] * len(columns))}) ON CONFLICT DO NOTHING",
-            [(ids.get(visit.visitor), *visit[1:], *shared) for visit in fresh.values()],
-        )
+    ids = _visitor_ids(site, {visit.visitor for visit in fresh.values()} - {""})
+    shared = {"site_id": site.id, "imported": True, "shown": False, "arm": int(Visit.Arm.NONE)}
+    _insert(
+        ["visitor_id", *_NewVisit._fields[1:], *shared],
+        [(ids.get(visit.visitor), *visit[1:], *shared.values()) for visit in fresh.values()],
+    )
     return len(fresh)
+
+
+def _insert(columns: list[str], rows: list[tuple[Any, ...]]) -> None:
+    """Each database's quickest way: building a model for each row would cost more than the whole import."""
+    table = f"{Visit._meta.db_table} ({', '.join(columns)})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 
 
 def _visitor_ids(site: Site, names: set[str]) -> dict[str, int]:
     by_digest = {name_digest(site, name): name for name in names}
-    visitors = Visitor.objects.filter(digest__in=list(by_digest)).values_list("digest", "id")
-    ids = dict(visitors)
+    ids = dict(Visitor.objects.filter(digest__in=list(by_digest)).values_list("digest", "id"))
     new = [
         Visitor(site=site, digest=digest, name=name)
         for digest, name in by_digest.items()
         if digest not in ids
     ]
-    if new:
-        Visitor.objects.bulk_create(new, ignore_conflicts=True)
-        ids = dict(visitors.all())
+    ids |= {visitor.digest: visitor.id for visitor in Visitor.objects.bulk_create(new)}
     return {by_digest[digest]: number for digest, number in ids.items()}

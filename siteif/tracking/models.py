@@ -41,7 +41,7 @@ class Visit(models.Model):
     url = models.TextField(blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["site", "token"], name="one_visit_a_token")]
+        constraints = [models.UniqueConstraint(fields=["token", "site"], name="one_visit_a_token")]
         indexes = [
             models.Index(fields=["site", "time"], name="visits_by_time"),
             models.Index(fields=["visitor"], condition=models.Q(pending__gt=0), name="pending_visits"),

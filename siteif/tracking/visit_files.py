@@ -16,14 +16,15 @@ from typing import NamedTuple
 from agents.errors import InputError
 from agents.text_files import UNDECODED, numbered_lines
 from agents.times import find_day_first, has_decimal_comma, parse_duration, parse_time
-from siteif.tracking.bots import is_browser
+from siteif.tracking.bots import is_bot, is_browser
 from siteif.tracking.skips import Skips
 from siteif.tracking.visit_formats import Lines, Record, read_records
 
 MAX_LINE_LENGTH = 1_000_000
 MAX_ROWS = 10_000_000
 SITTING_GAP = 30 * 60
-NOT_GIVEN = {"", "-", "null", "none", "nan", "n/a", "#n/a", "\\n", "(not set)", "(other)", "undefined"}
+NOT_GIVEN = {"", "-", "null", "NULL", "None", "nan", "NaN", "n/a", "N/A", "#N/A", "(not set)", "undefined"}
+HTTP_STATUS = re.compile(r"[1-5]\d\d")
 ASSET = re.compile(
     r"[^?#]*(?:\.(?:css|m?js|map|json|xml|rss|atom|txt|ico|png|jpe?g|gif|webp|avif|svg|bmp|woff2?|[ot]tf|eot"
     r"|mp[34]|webm|ogg|wav|pdf|zip|t?gz|wasm|webmanifest)|/(?:feed|rss)/?|/(?:wp-json|wp-admin|\.well-known)/.*)"
@@ -116,23 +117,28 @@ def _why_no_page_view(record: Record) -> str:
         return "another event than a page view"
     if record.method.upper() not in ("", "GET"):
         return "not a GET request"
-    if record.url.lower() in NOT_GIVEN:
+    if record.url in NOT_GIVEN:
         return "no URL"
     if UNDECODED.search(record.visitor + record.url) or "\0" in record.visitor + record.url:
         return "unreadable characters"
-    if record.status.isdigit():
-        if record.url.endswith("/robots.txt"):
-            return ""  # kept for now: whoever asks for it is a bot, even in a log without user agents
-        if ASSET.match(record.url):
-            return "an asset, not a page"
-        if record.status not in ("200", "304"):
-            return "an error or a redirect"
+    if HTTP_STATUS.fullmatch(record.status):
+        return _why_request_is_no_view(record)
+    return "a bot" if record.agent and is_bot(record.agent) else ""
+
+
+def _why_request_is_no_view(record: Record) -> str:
+    if record.url.endswith("/robots.txt"):
+        return ""  # kept for now: whoever asks for it is a bot, even in a log without user agents
+    if ASSET.match(record.url):
+        return "an asset, not a page"
+    if record.status not in ("200", "304"):
+        return "an error or a redirect"
     return "a bot" if record.agent and not is_browser(record.agent) else ""
 
 
 def _client(record: Record) -> tuple[str, str] | None:
     """What tells readers apart where a row has a network address in place of a visitor. Never stored."""
-    if record.visitor.lower() in NOT_GIVEN:
+    if record.visitor in NOT_GIVEN:
         return (record.client, record.agent) if record.client else None
     return (record.visitor, record.agent) if _is_address(record.visitor) else None
 
@@ -155,18 +161,18 @@ def _visit_row(record: Record, spelling: _Spelling, skips: Skips) -> VisitRow | 
         skips.add("a time that cannot be read" if spelled else "no time", record.line, spelled)
         return None
     seconds = None
-    if record.seconds.lower() not in NOT_GIVEN:
+    if record.seconds not in NOT_GIVEN:
         seconds = parse_duration(record.seconds, decimal_comma)
         if seconds is None:
             skips.add_value("a reading time that is no number", record.line, record.seconds)
     return VisitRow(
-        "" if record.visitor.lower() in NOT_GIVEN else record.visitor,
+        "" if record.visitor in NOT_GIVEN else record.visitor,
         record.url,
         time,
         seconds,
         record.row,
         record.line,
-        "" if record.referrer.lower() in NOT_GIVEN or UNDECODED.search(record.referrer) else record.referrer,
+        "" if record.referrer in NOT_GIVEN or UNDECODED.search(record.referrer) else record.referrer,
         record.from_sidebar.lower() in ("1", "true"),
         record.counted.lower() not in ("0", "false"),
         record.visit_id,

@@ -1,0 +1,73 @@
+import gzip
+import json
+
+import pytest
+from django.contrib.staticfiles import finders
+
+from siteif.catalog.sites import add_site
+from siteif.tracking.tickets import visitor_for_ticket
+
+SECRET, VIEW = "ab" * 16, "cd" * 16
+
+
+@pytest.fixture
+def post(client, site):
+    return lambda endpoint, **body: client.post(
+        f"/api/v1/sites/{site.key}/{endpoint}", body, "application/json"
+    )
+
+
+def test_the_script_is_at_most_five_kilobytes_as_served(client, site):
+    response = client.get(f"/s/{site.key}.js", headers={"Accept-Encoding": "gzip"})
+    assert len(response.content) <= 5000
+    assert site.key in (code := gzip.decompress(response.content).decode()) and site.secret not in code
+    assert client.get(f"/s/{site.key}.js", headers={"If-None-Match": response["ETag"]}).status_code == 304
+    assert client.get("/s/unknown.js").status_code == 404
+
+
+def test_every_language_has_every_message():
+    with open(finders.find("siteif/messages.json"), encoding="utf-8") as file:  # noqa: PTH123
+        messages = json.load(file)
+    assert set(messages) == {"en", "es", "fr", "it", "pt"}
+    assert all(words.keys() == messages["en"].keys() for words in messages.values())
+
+
+def test_repeated_and_late_deliveries_change_nothing(site, post):
+    for seconds in 10, 40, 40, 20:
+        post("visits", url="/a", visitor=SECRET, view=VIEW)
+        assert post("engagement", view=VIEW, seconds=seconds, shown=seconds == 10).status_code == 200
+    visit = site.visits.get()
+    assert (visit.seconds, visit.shown, visit.pending) == (40, True, 3)
+
+
+def test_an_anonymous_view_keeps_no_reading_time(site, post):
+    post("visits", url="/a", view=VIEW)
+    post("engagement", view=VIEW, seconds=30, shown=True)
+    assert site.visits.values_list("seconds", "shown").get() == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "body", "cause"),
+    [
+        ("engagement", {"seconds": 3}, '"view" is missing'),
+        ("engagement", {"view": VIEW, "seconds": -1}, "negative"),
+        ("engagement", {"view": VIEW, "seconds": "3"}, "a number"),
+        ("ticket", {"user": "42:forged"}, "signed"),
+        ("forget", {}, '"visitor" is missing'),
+    ],
+)
+def test_bad_requests_are_explained(post, endpoint, body, cause):
+    response = post(endpoint, **body)
+    assert response.status_code == 400 and cause in response.json()["error"]
+
+
+def test_a_ticket_opens_one_visitor_for_a_while(site, post):
+    assert visitor_for_ticket(site, post("ticket", visitor=SECRET).json()["ticket"]) is None
+    post("visits", url="/a", visitor=SECRET)
+    ticket = post("ticket", visitor=SECRET).json()["ticket"]
+    assert visitor_for_ticket(site, ticket) == site.visitors.get()
+    assert visitor_for_ticket(site, ticket, max_age=-1) is None
+    assert visitor_for_ticket(add_site("https://example.net", crawl=False), ticket) is None
+    assert not any(visitor_for_ticket(site, text) for text in [ticket + "x", "", "²:", "9" * 30])
+    post("forget", visitor=SECRET)
+    assert visitor_for_ticket(site, ticket) is None
