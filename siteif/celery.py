@@ -32,7 +32,6 @@ app.conf.update(
     task_ignore_result=True,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
-    beat_scheduler=NudgingScheduler,
     beat_schedule={
         name: {
             "task": "siteif.nudge",

@@ -13,7 +13,7 @@ from celery.beat import Service
 from django.utils.module_loading import import_string
 from kombu.exceptions import OperationalError
 
-from siteif.celery import app
+from siteif.celery import NudgingScheduler, app
 from siteif.schedule import PASSES, QUEUES
 from siteif.service.processes import Job
 
@@ -31,7 +31,7 @@ def worker_jobs(queues: Iterable[str]) -> list[Job]:
 
 
 def beat_job() -> Job:
-    return Job("beat", partial(_with_broker, lambda: Service(app).start()))
+    return Job("beat", partial(_with_broker, lambda: Service(app, scheduler_cls=NudgingScheduler).start()))
 
 
 def _work(queue: str) -> None:
