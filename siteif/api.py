@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -9,9 +10,11 @@ import orjson
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, HttpResponse, UnreadablePostError
+from django.utils.crypto import constant_time_compare
 from django.views.decorators.csrf import csrf_exempt
 
 from agents.errors import InputError
+from siteif.catalog.models import Site
 from siteif.catalog.sites import UnknownSite, find_site
 from siteif.tally import Tally
 
@@ -34,9 +37,9 @@ class Refusal(InputError):
 
 
 def site_endpoint(
-    *methods: str, largest_body: int = LARGEST_BODY
+    *methods: str, largest_body: int = LARGEST_BODY, secret: bool = False
 ) -> Callable[[Callable[..., Any]], Callable[..., HttpResponse]]:
-    """Turns `view(request, site, body, **path) -> JSON value` into a Django view that takes the site's key."""
+    """Turns `view(request, site, body, **path) -> JSON value` into a view that takes the site's key."""
 
     def decorate(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
         @csrf_exempt
@@ -47,8 +50,8 @@ def site_endpoint(
             try:
                 if request.method not in methods:
                     raise Refusal(405, f"Use {' or '.join(methods)}.", {"Allow": ", ".join(methods)})
-                check_rate(request)
-                return json_response(view(request, find_site(key), _body(request, largest_body), **path))
+                site = _admit(request, key, secret)
+                return json_response(view(request, site, _body(request, largest_body), **path))
             except Refusal as refusal:
                 return json_response({"error": str(refusal)}, refusal.status, refusal.headers)
             except InputError as error:
@@ -91,6 +94,22 @@ def check_rate(request: HttpRequest) -> None:
         raise Refusal(429, f"More than {limit} requests a minute from this address.", {"Retry-After": "60"})
 
 
+def _admit(request: HttpRequest, key: str, needs_secret: bool) -> Site:
+    """The request's site. Its own server, which shows the secret, has no rate limit."""
+    if needs_secret:
+        scheme, _, given = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+        with suppress(UnknownSite):
+            site = find_site(key)
+            if scheme.lower() == "bearer" and constant_time_compare(given.strip(), site.secret):
+                return site
+    check_rate(request)
+    site = find_site(key)
+    if needs_secret:
+        message = "Send this site's secret as `Authorization: Bearer SECRET`."
+        raise Refusal(401, message, {"WWW-Authenticate": "Bearer"})
+    return site
+
+
 def _body(request: HttpRequest, largest: int) -> Body:
     try:
         data = request.read(largest + 1)
@@ -98,7 +117,7 @@ def _body(request: HttpRequest, largest: int) -> Body:
         raise InputError("The body did not arrive whole.") from error
     if len(data) > largest:
         raise Refusal(413, f"The body is larger than {largest:,} bytes.")
-    if not data and request.method in ("GET", "DELETE"):
+    if not data:
         return {}
     try:
         body = orjson.loads(data)

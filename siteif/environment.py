@@ -30,7 +30,7 @@ def public_url() -> str:
         return ""
     url = URL(value) if URL.can_parse(value) else None
     if not url or url.protocol not in ("http:", "https:") or url.href != url.origin + url.pathname:
-        raise InputError(f"SITEIF_URL must be an address such as https://next.example.org, not {value!r}.")
+        raise InputError("SITEIF_URL must look like https://next.example.org or https://example.org/next.")
     return url.href.rstrip("/")
 
 

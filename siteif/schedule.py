@@ -29,6 +29,7 @@ PASSES = {
     "absorb": Pass("Absorb visits", "siteif.profiles.passes.absorb_visits", "visits", 0.5, limit=300),
     "review": Pass("Review profiles", "siteif.profiles.passes.review_profiles", "models", 10, limit=600),
     "outdated": Pass("Find outdated profiles", "siteif.profiles.passes.find_outdated_profiles", "models", 30),
+    "crawl": Pass("Crawl sites", "siteif.catalog.crawling.running.crawl_due_sites", "pages", 1),
     "read": Pass("Read new pages", "siteif.maintenance.read_pages", "pages", 1),
     "reread": Pass("Find outdated readings", "siteif.maintenance.reread_pages", "pages", 3600, at_start=True),
     "index": Pass("Rebuild indexes", "siteif.maintenance.rebuild_indexes", "models", 5),

@@ -7,6 +7,7 @@ from siteif.service.metrics import metrics
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("api/v1/sites/<key>/visits", visits),
+    path("", include("siteif.catalog.urls")),
     path("", include("siteif.tracking.urls")),
     path("", include("siteif.profiles.urls")),
     path("healthz", healthz),

@@ -44,15 +44,7 @@ def normalise(url: str, base: str | None = None, *, hash_routes: bool = False) -
     parameters are sorted by name, and escapes get one spelling. With `hash_routes`, a fragment such
     as `#/a` or `#!/a` names a page and is kept.
     """
-    if len(url) > 4 * MAX_URL_LENGTH:
-        raise _too_long(url)
-    try:
-        href = URL(url, base).href
-    except ValueError:
-        href = ""
-    if not href.startswith(("https://", "http://")) or not url.strip():
-        raise InputError(f"{url[:100]!r} is not a web address such as https://example.org/page.")
-    href, _, fragment = href.partition("#")
+    href, _, fragment = absolute(url, base).partition("#")
     scheme, _, authority, rest = href.split("/", 3)
     address = f"{scheme}//{authority.rpartition('@')[2]}/{_path_and_query(rest)}"
     if hash_routes and fragment.startswith(("/", "!")):
@@ -62,6 +54,19 @@ def normalise(url: str, base: str | None = None, *, hash_routes: bool = False) -
     if len(address) > MAX_URL_LENGTH:
         raise _too_long(url)
     return address
+
+
+def absolute(url: str, base: str | None = None) -> str:
+    """What a browser would ask for. For images, whose hosts may sign their parameters as they are spelled."""
+    if len(url) > 4 * MAX_URL_LENGTH:
+        raise _too_long(url)
+    try:
+        href = URL(url, base).href
+    except ValueError:
+        href = ""
+    if not href.startswith(("https://", "http://")) or not url.strip():
+        raise InputError(f"{url[:100]!r} is not a web address such as https://example.org/page.")
+    return href
 
 
 def origin_of(url: str) -> str:

@@ -7,23 +7,30 @@ from urllib.parse import unquote
 
 from siteif.catalog.models import Page, Site
 
+HOME = "It is the home page."
+LOGIN = "It is a login or account page."
+CART = "It is a cart or checkout page."
+SEARCH = "It is a search page."
+ARCHIVE = "It is a tag or archive page."
+CALENDAR = "It is a calendar page."
+
 # Only near the root: /docs/auth/login is an article about logging in.
 _ROOT = r"^(?:/[a-z]{2}(?:-[a-z]{2})?)?(?:/(?:blog|news|shop|store|posts|articles|accounts?|users?|auth))?"
 _END = r"(?:\.(?:html?|php|aspx?))?/?(?:index\.html?)?(?:\?|$)"
 _KINDS = {
-    "It is the home page.": r"^(?:/(?:en|it|es|pt|fr|de)(?:-[a-z]{2})?)?/?(?:index\.(?:html?|php))?$",
-    "It is a login or account page.": (
+    HOME: r"^(?:/(?:en|it|es|pt|fr|de)(?:-[a-z]{2})?)?/?(?:index\.(?:html?|php))?$",
+    LOGIN: (
         rf"{_ROOT}/(?:(?:wp-)?log-?(?:in|out)|sign[-_]?(?:in|up|out)|register|(?:my-)?account"
         rf"|(?:password[-_/]reset|(?:reset|forgot|lost)[-_]password)(?:/.*)?|wp-admin/.*){_END}"
     ),
-    "It is a cart or checkout page.": rf"{_ROOT}/(?:cart|basket|checkout|wishlist){_END}|[?&]add-to-cart=",
-    "It is a search page.": rf"{_ROOT}/search(?:/[^/?]+)?{_END}|[?&](?:s|search|query)=",
-    "It is a tag or archive page.": (
+    CART: rf"{_ROOT}/(?:cart|basket|checkout|wishlist){_END}|[?&]add-to-cart=",
+    SEARCH: rf"{_ROOT}/search(?:/[^/?]+)?{_END}|[?&](?:s|search|query)=",
+    ARCHIVE: (
         rf"{_ROOT}/(?:tags?|categor(?:y|ies)|product-(?:tag|category)|authors?)(?:/[^/?]+)?{_END}"
         rf"|{_ROOT}/(?:archives?|(?:19|20)\d\d(?:/[01]?\d(?:/[0-3]?\d)?)?)/?$"
         r"|[^/]/page/\d+/$|^/page/\d+/$|[?&](?:tag|cat|author|paged)=[^&]*$"
     ),
-    "It is a calendar page.": r"/calendar/?(?:\?|[\d/-]+$)|[?&](?:month|tribe-bar-date)=",
+    CALENDAR: r"/calendar/?(?:\?|[\d/-]+$)|[?&](?:month|tribe-bar-date)=",
 }
 _KIND_PATTERNS = {reason: re.compile(pattern, re.IGNORECASE) for reason, pattern in _KINDS.items()}
 
@@ -41,16 +48,18 @@ def why_not_recommended(site: Site, page: Page) -> str:
         return f"It matches the pattern {excluding[0]}."
     if page.pinned:
         return ""
-    including = _matching(site.include_patterns, path)
-    if site.include_patterns.strip() and not including:
+    if site.include_patterns.strip() and not _matching(site.include_patterns, path):
         return "It matches none of the patterns to recommend."
     if page.source == Page.Source.GIVEN:
         return ""
+    return unwanted_kind(site, path) if kind_of(path) else page.unfit
+
+
+def unwanted_kind(site: Site, path: str) -> str:
+    """A path's kind, unless the owner asks for that kind: /tags/* does, but /blog/* not for /blog/tags/."""
     kind = kind_of(path)
-    # /tags/* asks for tag pages; /blog/* does not ask for /blog/tags/.
-    if kind and any(kind_of(pattern.replace("*", "1")) == kind for pattern in including):
-        return ""
-    return kind or page.unfit
+    asked = (kind_of(pattern.replace("*", "1")) for pattern in _matching(site.include_patterns, path))
+    return "" if kind in asked else kind
 
 
 def path_of(address: str) -> str:

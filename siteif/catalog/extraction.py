@@ -1,37 +1,33 @@
-"""From a page's HTML to its main text, its links and what it asks of crawlers."""
+"""From a page's HTML to its text, its links and what it asks of crawlers."""
 
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from resiliparse.extract.html2text import extract_plain_text
-from resiliparse.parse.html import ElementNode, HTMLTree
+from resiliparse.parse.html import DocumentNode, HTMLTree
 from w3lib.encoding import html_to_unicode
 
 from agents.errors import InputError
 from agents.pages_file import PageText
 from siteif.catalog import metadata
 from siteif.catalog.addresses import normalise
+from siteif.catalog.main_text import main_text, words
 from siteif.catalog.metadata import select
 
 MAX_NESTING = 400
 MAX_LINKS = 50_000
 MAX_BODY_LINKS = 1_000
-FEW_WORDS = 10
+FEWEST_WORDS = 5
+LOGIN_PAGE_WORDS = 60
+
+LISTING = "It is a list of other pages."
+NO_TEXT = "It has no text of its own."
 
 _TOO_DEEP = "*>" * MAX_NESTING + "*"
-_MAIN = ("[data-siteif-content]", "[itemprop=articleBody]", "main", "[role=main]", "article")
-_FURNITURE = """
-    siteif-recommendations, [data-siteif-ignore], script, style, template, noscript, svg, button, select,
-    dialog, nav, footer, body > header, aside:not(.footnote), [hidden], [role=navigation], [role=banner],
-    [role=contentinfo], [role=complementary], [role=search], [role=dialog], #comments, #disqus_thread,
-    .comments-area, .related-posts, .jp-relatedposts, .sharedaddy, .screen-reader-text, .sr-only,
-    .visually-hidden, .headerlink, .hash-link, .mw-editsection, .viewcode-link, .viewcode-back
-"""
 _FEEDS = "link[rel~=alternate]:is([type*=rss], [type*=atom]), link[rel~=sitemap]"
 _REFRESH = re.compile(r"""\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
-_WORD = re.compile(r"[\u3040-\u9fff\u0e00-\u0e7f]|[^\W\d_]+")  # scripts without spaces count by the sign
+_FOR_ANOTHER_ROBOT = re.compile(r"^\s*(?!siteif|max-|unavailable)[\w-]+\s*:.*")
 
 
 @dataclass(frozen=True)
@@ -43,60 +39,55 @@ class Extracted:
     redirect: str  # by <meta refresh>, as static site generators write moved pages
     noindex: bool
     asks_password: bool
-    is_listing: bool
+    unfit: str  # why it is no article, or ""
 
 
-def extract(html: bytes, url: str, content_type: str | None = None, robots_header: str = "") -> Extracted:
+def extract(html: bytes, url: str, content_type: str = "", robots_headers: Iterable[str] = ()) -> Extracted:
     tree = HTMLTree.parse(html_to_unicode(content_type, html)[1])
     document, body = tree.document, tree.body
     if body is None:
         raise InputError("The page has no body.")
     if body.query_selector(_TOO_DEEP):
         raise InputError(f"The page nests elements more than {MAX_NESTING} deep.")
-    base = next(iter(_addresses(select(document, "base[href]"), url)), url)
+    base = _first(_addresses(document, "base[href]", url)) or url
     meta = metadata.meta_tags(document)
-    rules = set(re.findall(r"[\w:-]+", f"{meta['robots']} {meta['siteif']} {robots_header}".lower()))
-    onward = _addresses(select(document, "a[href]:not([rel~=nofollow]), link[rel~=next]"), base)
-    refresh = _REFRESH.match(meta["refresh"])
+    rules = robot_rules([meta["robots"], meta["siteif"], *robots_headers])
+    onward = _addresses(document, "a[href]:not([rel~=nofollow]), link[rel~=next]", base)
+    refresh = (
+        None if document.query_selector("noscript meta[http-equiv]") else _REFRESH.match(meta["refresh"])
+    )
     published = metadata.published(document, meta, url)
 
-    _remove(select(body, _FURNITURE))
-    main = _marked_main(body)
-    title = metadata.title(tree, main or body, meta)
-    image = metadata.image(main or body, meta, base)
-    has_password_field = bool((main or body).query_selector("input[type=password]"))
-    content = _content(tree, main)
-    linking = main or content
-    links = _addresses(select(linking, "a[href]"), base)
-    is_listing = _is_listing(linking)
-    # Program code says little about a topic, unless it is all that the page holds.
-    code = select(content, "pre")
-    if sum(len(block.text) for block in code) < 0.9 * len(content.text):
-        _remove(code)
-    text = _plain(content)
+    main = main_text(body)  # from here on the body is without its furniture
+    page = PageText(
+        url=url,
+        title=metadata.title(tree, main.region, meta),
+        text=main.text.replace("\0", ""),
+        language=metadata.language(document, meta),
+        published=published,
+        links=tuple(link for link in resolved(main.links, base) if link != url)[:MAX_BODY_LINKS],
+        headings=tuple(filter(None, map(metadata.line, select(main.region, "h2, h3")))),
+        image=metadata.image(main.region, meta, base),
+    )
+    length = len(words(page.text[:5000].replace(page.title, "", 1)))
+    is_bare = length < FEWEST_WORDS and not main.region.query_selector("main img, article img, figure img")
     return Extracted(
-        page=PageText(
-            url=url,
-            title=title,
-            text=text,
-            language=metadata.language(document, meta),
-            published=published,
-            links=tuple(link for link in links if link != url)[:MAX_BODY_LINKS],
-            headings=tuple(filter(None, map(metadata.line, select(content, "h2, h3")))),
-            image=image,
-        ),
-        onward=() if rules & {"nofollow", "none"} else onward[:MAX_LINKS],
-        feeds=_addresses(select(document, _FEEDS), base),
-        canonical=next(iter(_addresses(select(document, "head link[rel~=canonical]"), base)), ""),
-        redirect=next(iter(resolved([refresh[1]] if refresh else [], base)), ""),
-        noindex=bool(rules & {"noindex", "none"}),
-        asks_password=has_password_field and len(words(text)) < 6 * FEW_WORDS,
-        is_listing=is_listing,
+        page=page,
+        onward=() if "nofollow" in rules else onward[:MAX_LINKS],
+        feeds=_addresses(document, _FEEDS, base),
+        canonical=_first(_addresses(document, "head link[rel~=canonical]", base)),
+        redirect=_first(resolved([refresh[1]], base)) if refresh else "",
+        noindex="noindex" in rules,
+        asks_password=length < LOGIN_PAGE_WORDS and bool(main.region.query_selector("input[type=password]")),
+        unfit=LISTING if main.is_listing else NO_TEXT if is_bare else "",
     )
 
 
-def words(text: str) -> list[str]:
-    return _WORD.findall(text)
+def robot_rules(values: Iterable[str]) -> set[str]:
+    """The rules that robots meta tags and X-Robots-Tag headers have for us."""
+    ours = " ".join(_FOR_ANOTHER_ROBOT.sub("", value.lower()) for value in values)
+    rules = set(re.split(r"[\s,;]+", re.sub(r"max-[\w-]+\s*:\s*[\w-]+|siteif:", "", ours)))
+    return rules | {"noindex", "nofollow"} if "none" in rules else rules
 
 
 def resolved(references: Iterable[str], base: str) -> tuple[str, ...]:
@@ -108,62 +99,9 @@ def resolved(references: Iterable[str], base: str) -> tuple[str, ...]:
     return tuple(addresses)
 
 
-def _addresses(elements: Iterable[ElementNode], base: str) -> tuple[str, ...]:
-    return resolved((element.getattr("href") or "" for element in elements), base)
+def _addresses(document: DocumentNode, selector: str, base: str) -> tuple[str, ...]:
+    return resolved((element.getattr("href") or "" for element in select(document, selector)), base)
 
 
-def _remove(elements: Iterable[ElementNode]) -> None:
-    for element in elements:
-        element.remove()
-
-
-def _marked_main(body: ElementNode) -> ElementNode | None:
-    """The one element that the page itself marks as its content."""
-    for selector in _MAIN:
-        if len(found := select(body, selector)) == 1 and found[0].text.strip():
-            return found[0]
-    return None
-
-
-def _content(tree: HTMLTree, main: ElementNode | None) -> ElementNode:
-    """The running text, with its headings and links, as Resiliparse's heuristics find it."""
-    if main and main.hasattr("data-siteif-content"):
-        return main
-    simplified = extract_plain_text(
-        HTMLTree.parse(f"<div>{main.inner_html}</div>") if main else tree,
-        preserve_formatting="minimal_html",
-        main_content=True,
-        links=True,
-        list_bullets=False,
-        alt_texts=False,
-        comments=False,
-    )
-    content = HTMLTree.parse(simplified).body
-    # The heuristics go by names, and so drop an article whose own id is, say, "cookie-recipes".
-    return main if main and 4 * _length(content) < _length(main) - _link_length(main) else content
-
-
-def _is_listing(content: ElementNode) -> bool:
-    """Mostly links or teasers of other pages: a table of contents, an index, an archive."""
-    teasers = [
-        article
-        for article in select(content, "article")
-        if article.query_selector(":is(h2, h3) a[href]:not([href^='#']), a :is(h2, h3)")
-        and not article.query_selector("h1, article")
-    ]
-    most = 0.7 * _length(content)
-    if len(teasers) >= 3 and sum(map(_length, teasers)) > most:
-        return True
-    return len(select(content, "a[href]")) >= 5 and _link_length(content) > most
-
-
-def _length(element: ElementNode) -> int:
-    return len("".join(element.text.split()))
-
-
-def _link_length(element: ElementNode) -> int:
-    return len("".join("".join([link.text for link in select(element, "a[href]")]).split()))
-
-
-def _plain(element: ElementNode) -> str:
-    return extract_plain_text(element.html, list_bullets=False, alt_texts=False).replace("\0", "")
+def _first(addresses: tuple[str, ...]) -> str:
+    return addresses[0] if addresses else ""

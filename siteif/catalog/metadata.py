@@ -5,10 +5,10 @@ from collections import defaultdict
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from ada_url import join_url
 from resiliparse.parse.html import DocumentNode, ElementNode, HTMLTree
 
-from siteif.catalog.addresses import MAX_URL_LENGTH
+from agents.errors import InputError
+from siteif.catalog.addresses import absolute
 
 MAX_TITLE_LENGTH = 300
 
@@ -46,12 +46,7 @@ def title(tree: HTMLTree, main: ElementNode, meta: Meta) -> str:
     tab = " ".join((tree.title or "").split())
     declared = meta["og:title"] or tab
     site_name = meta["og:site_name"]
-    headings = [
-        text
-        for heading in select(main, "h1")
-        # A heading that only links elsewhere is the site's banner.
-        if (text := line(heading)) and text != site_name and not _is_banner(heading)
-    ]
+    headings = [text for text in map(line, own_headings(main)) if text not in ("", site_name)]
     repeated = [heading for heading in headings if heading in declared or heading in tab]
     if repeated:
         leading = [heading for heading in repeated if declared.startswith(heading)]
@@ -67,6 +62,11 @@ def title(tree: HTMLTree, main: ElementNode, meta: Meta) -> str:
     return declared[:MAX_TITLE_LENGTH]
 
 
+def own_headings(region: ElementNode) -> list[ElementNode]:
+    """First-level headings, other than the site's name that links to the home page."""
+    return [heading for heading in select(region, "h1") if not _is_banner(heading)]
+
+
 def _is_banner(heading: ElementNode) -> bool:
     link = heading.query_selector("a[href]") or heading.closest("a[href]")
     return bool(link and re.fullmatch(r"(https?://[^/]+)?[./]*(index\.html?)?", link.getattr("href")))
@@ -78,12 +78,9 @@ def image(main: ElementNode, meta: Meta, base: str) -> str:
     for picture in select(main, "img[src]" if main.tag != "body" else "figure img[src]"):
         if not re.fullmatch(r"1?\d?\d(px)?", picture.getattr("width") or ""):
             references.append(picture.getattr("data-src") or picture.getattr("src"))
-    for reference in filter(None, references):
-        with suppress(ValueError):
-            # Not normalised: image hosts sign their parameters as they are spelled.
-            url = join_url(base, reference)
-            if url.startswith(("https://", "http://")) and len(url) <= MAX_URL_LENGTH:
-                return url
+    for reference in references:
+        with suppress(InputError):
+            return absolute(reference, base)
     return ""
 
 

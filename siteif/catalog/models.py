@@ -29,6 +29,7 @@ class Site(models.Model):
     name = models.CharField(max_length=200)
     origin = models.CharField(max_length=300, unique=True)
     other_origins = models.JSONField(default=list, blank=True)
+    start_url = models.TextField(blank=True, editable=False)  # for a site that lives below its host's root
     staff = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="sites")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -86,6 +87,10 @@ class Site(models.Model):
     @property
     def origins(self) -> list[str]:
         return [self.origin, *self.other_origins]
+
+    @property
+    def start_pages(self) -> list[str]:
+        return [url for url in (self.start_url, *(f"{origin}/" for origin in self.origins)) if url]
 
     def oldest_kept(self) -> float:
         """The time before which visits have expired."""

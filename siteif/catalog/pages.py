@@ -1,6 +1,6 @@
 """Every change to a site's pages. Each takes a revision number, by which the index follows them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from hashlib import blake2b
 from itertools import islice
@@ -13,18 +13,28 @@ from django.db.models import F, QuerySet
 from agents.errors import InputError
 from agents.keys import page_key
 from agents.pages_file import PageText
-from siteif.catalog.addresses import normalise
+from siteif.catalog.addresses import absolute
 from siteif.catalog.models import Page, PageRevision, Site
 from siteif.catalog.sites import site_address
 
 PAGES_A_TRANSACTION = 100
-COMPARED = ("text_digest", "published", "image", "links", "source", "retired")
+COMPARED = ("text_digest", "published", "image", "links", "source", "retired", "unfit")
 
 
-def store_pages(site: Site, pages: Iterable[PageText], source: str = Page.Source.GIVEN) -> int:
-    """Adds or updates pages, and returns how many were given. Only a changed text is read again."""
+def store_pages(
+    site: Site,
+    pages: Iterable[PageText],
+    source: str = Page.Source.GIVEN,
+    unfit: Mapping[str, str] | None = None,
+) -> int:
+    """Adds or updates pages, and returns how many were given. Only a changed text is read again.
+
+    `unfit` says by URL why a crawled page is no article. A crawl never changes a page that the owner gave.
+    """
     total, remaining = 0, iter(pages)
-    while batch := [_fields(site, page, source) for page in islice(remaining, PAGES_A_TRANSACTION)]:
+    while batch := [
+        _fields(site, page, source, unfit or {}) for page in islice(remaining, PAGES_A_TRANSACTION)
+    ]:
         _store(site, {fields["key"]: fields for fields in batch})
         total += len(batch)
     return total
@@ -37,10 +47,22 @@ def change_pages(site: Site, pages: QuerySet[Page], **fields: Any) -> int:
 
 
 def retire_page(site: Site, url: str, reason: str) -> bool:
-    """Takes a page out of lists and nets, and drops its text. The row stays, to tell every process."""
-    page = site.pages.filter(key=page_key(site_address(site, url)), retired="")
+    """Retires a page on its owner's word, so that no crawl brings it back. False if there was none."""
+    page = site.pages.filter(key=page_key(site_address(site, url)))
+    with transaction.atomic():
+        was_there = retire_pages(site, page.filter(retired=""), reason)
+        page.update(source=Page.Source.GIVEN)
+    return bool(was_there)
+
+
+def crawled_pages(site: Site) -> QuerySet[Page]:
+    return site.pages.filter(source=Page.Source.CRAWLED, retired="")
+
+
+def retire_pages(site: Site, pages: QuerySet[Page], reason: str) -> int:
+    """Takes pages out of lists and nets, and drops their text. The rows stay, to tell every process."""
     wiped = {"text": "", "text_digest": "", "headings": [], "links": [], "reading": None, "unread": False}
-    return bool(change_pages(site, page, retired=reason, **wiped))
+    return change_pages(site, pages, retired=reason[:200], **wiped)
 
 
 def next_revision(site: Site) -> int:
@@ -65,13 +87,15 @@ def _store(site: Site, given: dict[int, dict[str, Any]]) -> None:
         )
         for key, old in stored.items():
             fields = given[key]
+            if (old["source"], fields["source"]) == (Page.Source.GIVEN, Page.Source.CRAWLED):
+                continue
             if fields["text_digest"] != old["text_digest"]:
                 fields |= {"unread": True, "read_error": ""}
             if any(fields[name] != old[name] for name in COMPARED):
                 site.pages.filter(key=key).update(revision=revision, **fields)
 
 
-def _fields(site: Site, page: PageText, source: str) -> dict[str, Any]:
+def _fields(site: Site, page: PageText, source: str, unfit: Mapping[str, str]) -> dict[str, Any]:
     url = site_address(site, page.url)
     wording = {
         "title": page.title,
@@ -84,7 +108,7 @@ def _fields(site: Site, page: PageText, source: str) -> dict[str, Any]:
         with suppress(InputError):  # a link that leaves the site says nothing about its pages
             links[site_address(site, link, url)] = True
     with suppress(InputError):
-        image = normalise(page.image, url)
+        image = absolute(page.image, url)
     return wording | {
         "url": url,
         "key": page_key(url),
@@ -94,4 +118,5 @@ def _fields(site: Site, page: PageText, source: str) -> dict[str, Any]:
         "links": list(links),
         "source": source,
         "retired": "",
+        "unfit": unfit.get(url, ""),
     }

@@ -37,10 +37,11 @@ def parse_origin(text: str) -> str:
 
 
 def add_site(origin: str, name: str = "", *, crawl: bool = True) -> Site:
-    """Registers a site, or returns the one already at that origin."""
-    origin = parse_origin(origin)
+    """Registers a site, or returns the one already at that origin. A path is where crawls start."""
+    start_url, origin = normalise(origin), parse_origin(origin)
     defaults = {
         "name": name or urlsplit(origin).netloc[:200],
+        "start_url": "" if start_url == f"{origin}/" else start_url,
         "crawl_due_at": timezone.now() if crawl else None,
     }
     return Site.objects.get_or_create(origin=origin, defaults=defaults)[0]

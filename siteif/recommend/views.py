@@ -23,7 +23,12 @@ PRIMARY_TAG = re.compile(r"[a-z]{2,3}(?![a-z])")
 
 @site_endpoint("POST")
 def visits(request: HttpRequest, site: Site, body: Body) -> dict[str, Any]:
-    shown = serve_page_view(site, _page_view(request, site, body))
+    return answer_visit(request, site, body, from_server=False)
+
+
+def answer_visit(request: HttpRequest, site: Site, body: Body, *, from_server: bool) -> dict[str, Any]:
+    """A site's server speaks for all its visitors, so neither its address nor its user agent counts."""
+    shown = serve_page_view(site, _page_view(request, site, body, from_server))
     return {
         "recommendations": [
             {"url": page.url, "title": page.title, "reason": page.reason}
@@ -33,7 +38,7 @@ def visits(request: HttpRequest, site: Site, body: Body) -> dict[str, Any]:
     }
 
 
-def _page_view(request: HttpRequest, site: Site, body: Body) -> PageView:
+def _page_view(request: HttpRequest, site: Site, body: Body, from_server: bool) -> PageView:
     meta = request.META
     url, digest = _url(site, field(body, "url", str)), digest_in(site, body)
     limit, view = field(body, "limit", int, 5), field(body, "view", str, "") or secrets.token_hex(16)
@@ -55,8 +60,8 @@ def _page_view(request: HttpRequest, site: Site, body: Body) -> PageView:
         referrer=referrer,
         view=view,
         from_sidebar=field(body, "clicked", bool, False),
-        address=client_address(request),
-        stored=not is_bot(meta.get("HTTP_USER_AGENT", "")),
+        address="" if from_server else client_address(request),
+        stored=from_server or not is_bot(meta.get("HTTP_USER_AGENT", "")),
         limit=limit,
         languages=_primary_tags(languages),
         label_language="".join(_primary_tags([field(body, "language", str, "")])),

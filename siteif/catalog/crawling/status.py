@@ -1,5 +1,6 @@
 """How a site's crawl is going, and the owner's ways to ask for more."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -58,7 +59,16 @@ def left_out_addresses(site: Site) -> QuerySet[Address]:
 
 def retry_failed(site: Site) -> int:
     """Has the failed addresses fetched again within seconds, and returns how many they are."""
-    count = failed_addresses(site).update(waiting=True, attempts=0)
+    return _fetch_soon(site, failed_addresses(site))
+
+
+def fetch_again(site: Site, keys: Iterable[int]) -> int:
+    """Has the pages with these keys fetched whole within seconds, changed or not."""
+    return _fetch_soon(site, site.addresses.filter(key__in=list(keys)))
+
+
+def _fetch_soon(site: Site, addresses: QuerySet[Address]) -> int:
+    count = addresses.update(waiting=True, attempts=0, etag="", last_modified="")
     if count:
         Crawl.objects.filter(site=site, running=False).update(resume_at=timezone.now())
     return count

@@ -16,6 +16,7 @@ class Command(DatabaseCommand):
         add = actions.add_parser("add", help="register a site, and print its key, secret and snippet")
         add.add_argument("origin", help="such as https://example.org")
         add.add_argument("--name", default="", help="what the dashboard calls it")
+        add.add_argument("--no-crawl", action="store_true", help="do not crawl it: you will supply its pages")
         add.add_argument("--json", action="store_true", help="print JSON")
         actions.add_parser("list", help="print each site's key and origin")
 
@@ -24,7 +25,7 @@ class Command(DatabaseCommand):
             for site in Site.objects.order_by("id"):
                 self.stdout.write(f"{site.key}  {site.origin}")
             return
-        site = add_site(options["origin"], options["name"])
+        site = add_site(options["origin"], options["name"], crawl=not options["no_crawl"])
         facts = {"origin": site.origin, "key": site.key, "secret": site.secret, "snippet": site.snippet()}
         lines = (f"{name + ':':9}{value}" for name, value in facts.items())
         self.stdout.write(json.dumps(facts) if options["json"] else "\n".join(lines))

@@ -1,0 +1,161 @@
+"""Fetches one address and says what it turned out to be. Runs in threads, and never uses the database."""
+
+import logging
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from django.utils.http import parse_http_date_safe
+
+from agents.errors import InputError
+from siteif.catalog.addresses import absolute, normalise, origin_of
+from siteif.catalog.crawling.http import Answer, Client, FetchError, Unreachable
+from siteif.catalog.crawling.lists import LARGEST_LIST, Listed, read_list
+from siteif.catalog.crawling.robots import Robots
+from siteif.catalog.eligibility import HOME, LOGIN, kind_of, path_of
+from siteif.catalog.extraction import Extracted, extract, robot_rules
+from siteif.catalog.models import Address
+
+LARGEST_PAGE = 10 * 2**20
+LONGEST_PAUSE = 86400
+PAUSE_WHEN_TOLD_NO_TIME = 30
+RESPELLINGS = 3
+
+FORBIDDEN = "robots.txt forbids crawling it."
+NOINDEX = "It is marked noindex."
+NEEDS_LOGIN = "It needs a login."
+ELSEWHERE = "It redirects to another origin."
+
+Outcome = Address.Outcome
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Fetched:
+    outcome: str = ""  # "" leaves the last outcome standing: nothing changed, or the fetch failed
+    reason: str = ""
+    target: str = ""
+    failed: bool = False
+    worth_retrying: bool = False
+    unreachable: bool = False
+    pause: float = 0  # seconds for which the server asks to be left alone
+    etag: str = ""
+    last_modified: str = ""
+    content: Extracted | None = None
+    listed: list[Listed] = field(default_factory=list)
+
+
+def fetch(client: Client, robots: Robots, origins: list[str], address: Address) -> Fetched:
+    origin = origin_of(address.url)
+    if origin not in origins:
+        return Fetched(Outcome.GONE, "Its origin is no longer one of this site's.")
+    if not robots.knows(origin):
+        return Fetched(failed=True, reason=f"{origin}/robots.txt could not be fetched.")
+    if not robots.allows(address.url):
+        return Fetched(Outcome.GONE, FORBIDDEN)
+    try:
+        return _fetch(client, origins, address)
+    except Unreachable as error:
+        return Fetched(failed=True, reason=str(error), worth_retrying=True, unreachable=True)
+    except (FetchError, InputError) as error:
+        return Fetched(failed=True, reason=str(error))
+    except Exception as error:  # whatever one page does to a parser, the crawl goes on
+        logger.exception("Could not make out %s.", address.url)
+        return Fetched(failed=True, reason=f"It could not be made out ({type(error).__name__}).")
+
+
+def _fetch(client: Client, origins: list[str], address: Address) -> Fetched:
+    is_list = address.kind == Address.Kind.LIST
+    limits = {"html": LARGEST_PAGE, "" if is_list else "xml": LARGEST_LIST if is_list else LARGEST_PAGE}
+    known = {"If-None-Match": address.etag, "If-Modified-Since": address.last_modified}
+    conditions = {name: value for name, value in known.items() if value}
+    url = address.url
+    for _ in range(RESPELLINGS):
+        answer = client.get(url, limits, conditions)
+        if answer.status not in (301, 302, 303, 307, 308):
+            return (
+                _unchanged(answer) if answer.status == 304 and conditions else _read(answer, address, origins)
+            )
+        # Headers are read as Latin-1, but servers write addresses in UTF-8.
+        url = absolute(answer.headers.get("Location", "").encode("latin-1").decode(errors="replace"), url)
+        if normalise(url) != address.url:
+            return _moved(normalise(url), origins)
+    return Fetched(failed=True, reason="It redirects to itself.")
+
+
+def _moved(target: str, origins: list[str]) -> Fetched:
+    if origin_of(target) not in origins:
+        return Fetched(Outcome.GONE, ELSEWHERE, target)
+    if kind_of(path_of(target)) == LOGIN:
+        return Fetched(Outcome.GONE, NEEDS_LOGIN)
+    return Fetched(Outcome.MOVED, "It redirects.", target)
+
+
+def _unchanged(answer: Answer) -> Fetched:
+    noindex = "noindex" in robot_rules(answer.headers.getlist("X-Robots-Tag"))
+    return Fetched(Outcome.GONE, NOINDEX) if noindex else Fetched()
+
+
+def _read(answer: Answer, address: Address, origins: list[str]) -> Fetched:
+    if answer.status != 200:
+        return _refused(answer)
+    content_type = answer.headers.get("Content-Type", "text/html")
+    is_html = "html" in content_type.lower()
+    if address.kind == Address.Kind.LIST or (answer.body and not is_html):
+        fetched = Fetched(Outcome.LIST, listed=read_list(answer.body))
+    elif is_html:
+        content = extract(answer.body, address.url, content_type, answer.headers.getlist("X-Robots-Tag"))
+        fetched = _page(content, address, origins)
+    else:
+        return Fetched(Outcome.SKIPPED, "It is not a web page.")
+    fetched.etag, fetched.last_modified = _validators(answer)
+    return fetched
+
+
+def _page(content: Extracted, address: Address, origins: list[str]) -> Fetched:
+    if content.redirect not in ("", address.url):
+        return _moved(content.redirect, origins)
+    if content.noindex or content.asks_password:
+        return Fetched(Outcome.GONE, NOINDEX if content.noindex else NEEDS_LOGIN, content=content)
+    canonical = content.canonical
+    if (
+        canonical not in ("", address.url)
+        and not address.distrusts_canonical
+        and origin_of(canonical) in origins
+        and kind_of(path_of(canonical)) != HOME  # a common slip in templates; true copies are found by text
+    ):
+        return Fetched(Outcome.CANONICAL, "It names another address as its own.", canonical, content=content)
+    return Fetched(Outcome.PAGE, content=content)
+
+
+def _refused(answer: Answer) -> Fetched:
+    status = answer.status
+    if status in (404, 410, 451):
+        return Fetched(Outcome.GONE, f"It was not found (status {status}).")
+    # A firewall's challenge is meant for robots, and says nothing of what visitors get.
+    if status in (401, 403) and "cf-mitigated" not in answer.headers:
+        return Fetched(Outcome.GONE, f"It needs a login, or refuses the crawler (status {status}).")
+    return Fetched(
+        failed=True,
+        reason=f"The server answered with status {status}.",
+        worth_retrying=status >= 500 or status in (408, 429),
+        pause=_pause(answer) if status in (429, 503) else 0,
+    )
+
+
+def _pause(answer: Answer) -> float:
+    asked = answer.headers.get("Retry-After", "").strip()
+    seconds: float = PAUSE_WHEN_TOLD_NO_TIME if answer.status == 429 else 0
+    if moment := parse_http_date_safe(asked):
+        seconds = moment - time.time()
+    with suppress(ValueError):
+        seconds = int(asked)
+    return min(max(seconds, 0), LONGEST_PAUSE)
+
+
+def _validators(answer: Answer) -> tuple[str, str]:
+    etag, last_modified = (answer.headers.get(name, "") for name in ("ETag", "Last-Modified"))
+    changed, now = parse_http_date_safe(last_modified), parse_http_date_safe(answer.headers.get("Date", ""))
+    # A page that was written this very second could change again under the same date.
+    trusted = changed and changed < (now or time.time()) - 1 and len(last_modified) < 100
+    return etag if len(etag) <= 300 and etag.isprintable() else "", last_modified if trusted else ""

@@ -1,0 +1,96 @@
+"""Writes what a batch of fetches found: pages, retirements, and further addresses."""
+
+from collections import Counter
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from agents.keys import page_key
+from agents.pages_file import PageText
+from siteif.catalog.crawling import traps
+from siteif.catalog.crawling.fetching import Fetched
+from siteif.catalog.crawling.frontier import MOST_ATTEMPTS, Frontier
+from siteif.catalog.eligibility import HOME, kind_of, path_of
+from siteif.catalog.extraction import NO_TEXT, Extracted
+from siteif.catalog.models import Address, Page, Site
+from siteif.catalog.pages import crawled_pages, retire_pages, store_pages
+
+# An index of a thousand titles says no more about its reader than its opening does.
+UNFIT_TEXT_LENGTH = 2000
+
+Outcome = Address.Outcome
+
+
+class Recorder:
+    def __init__(self, site: Site, frontier: Frontier) -> None:
+        self.site = site
+        self.frontier = frontier
+        self._dullness: Counter[str] = Counter()
+        for url, dullness in site.addresses.filter(dullness__gt=0).values_list("url", "dullness"):
+            self._dullness[traps.section_of(url)] += dullness
+
+    def record(self, batch: list[tuple[Address, Fetched]]) -> None:
+        pages: list[PageText] = []
+        unfit: dict[str, str] = {}
+        wordings = [
+            traps.wording_key(fetched.content.page) if fetched.content else None for _, fetched in batch
+        ]
+        with transaction.atomic():
+            for (address, fetched), wording in zip(batch, wordings, strict=True):
+                was_fetched = bool(address.outcome)
+                self._update(address, fetched, wording)
+                if fetched.outcome == Outcome.GONE and was_fetched:
+                    retire_pages(self.site, crawled_pages(self.site).filter(key=address.key), address.reason)
+                elif fetched.content and address.outcome == Outcome.PAGE:
+                    page, unfit[address.url] = fetched.content.page, fetched.content.unfit
+                    pages.append(
+                        replace(page, text=page.text[:UNFIT_TEXT_LENGTH]) if unfit[page.url] else page
+                    )
+            store_pages(self.site, pages, Page.Source.CRAWLED, unfit)
+            self.frontier.save()
+
+    def _update(self, address: Address, fetched: Fetched, wording: int | None) -> None:
+        address.failed = fetched.failed
+        address.waiting = fetched.worth_retrying and address.attempts < MOST_ATTEMPTS
+        address.attempts = address.attempts if address.waiting else 0
+        address.reason = fetched.reason[:300]
+        address.fetched_at = timezone.now()
+        if fetched.outcome:
+            address.outcome, address.target = fetched.outcome, fetched.target
+            address.etag, address.last_modified = fetched.etag, fetched.last_modified
+            if fetched.outcome == Outcome.GONE:  # a header that kept it out can go while its file stays
+                address.etag = address.last_modified = ""
+            address.content_key, address.wording_key = None, wording
+            if fetched.target and fetched.outcome != Outcome.GONE:
+                self.frontier.add(fetched.target, address.depth + 1, address.kind)
+            if fetched.content:
+                self._compare(address, fetched.content)
+                self._follow(address, fetched.content)
+            self.frontier.add_listed(fetched.listed, address)
+        address.save(force_update=True)
+
+    def _compare(self, address: Address, content: Extracted) -> None:
+        """Finds whether the page copies another, and how dull it is."""
+        page = content.page
+        alike = self.site.addresses.filter(wording_key=address.wording_key).exclude(id=address.id)
+        repeats = alike.filter(id__lt=address.id).exists()
+        if address.outcome == Outcome.PAGE and content.unfit != NO_TEXT:
+            address.content_key = page_key(f"{page.title}\n{page.image}\n{page.text}")
+            same = alike.filter(content_key=address.content_key, outcome=Outcome.PAGE)
+            if original := same.values_list("url", flat=True).first():
+                address.outcome, address.target = Outcome.COPY, original
+        is_article = address.outcome == Outcome.PAGE and not content.unfit
+        dullness = traps.dullness(address.url, repeats=repeats, is_article=is_article)
+        self._dullness[traps.section_of(address.url)] += dullness - address.dullness
+        address.dullness = dullness
+
+    def _follow(self, address: Address, content: Extracted) -> None:
+        if address.dullness and self._dullness[traps.section_of(address.url)] > traps.MOST_DULLNESS:
+            return
+        self.frontier.add_links(content.onward, address.depth + 1)
+        # Other pages name the site's feed first, and then ones for their own comments or tag.
+        at_home = kind_of(path_of(address.url)) == HOME
+        for feed in content.feeds if at_home else content.feeds[:1]:
+            if at_home or not feed.startswith(address.url):
+                self.frontier.add(feed, 0, Address.Kind.LIST)
