@@ -27,8 +27,8 @@ _KINDS = {
     SEARCH: rf"{_ROOT}/search(?:/[^/?]+)?{_END}|[?&](?:s|search|query)=",
     ARCHIVE: (
         rf"{_ROOT}/(?:tags?|categor(?:y|ies)|product-(?:tag|category)|authors?)(?:/[^/?]+)?{_END}"
-        rf"|{_ROOT}/(?:archives?|(?:19|20)\d\d(?:/[01]?\d(?:/[0-3]?\d)?)?)/?$"
-        r"|[^/]/page/\d+/$|^/page/\d+/$|[?&](?:tag|cat|author|paged)=[^&]*$"
+        rf"|{_ROOT}/(?:archives?|(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?)/?$|^/(?:19|20)\d\d/$"
+        r"|/(?:blog|news|posts|tag/.*|category/.*)/page/\d+/?$|[?&](?:tag|cat|author|paged)=[^&]*$"
     ),
     CALENDAR: r"/calendar/?(?:\?|[\d/-]+$)|[?&](?:month|tribe-bar-date)=",
 }

@@ -21,6 +21,7 @@ _FURNITURE = """
     .jp-relatedposts, .sharedaddy, .screen-reader-text, .sr-only, .visually-hidden, .headerlink, .hash-link,
     .mw-editsection, .viewcode-link, .viewcode-back
 """
+_LINKED_HEADING = ":is(h2, h3) a[href]:not([href*='#']), a[href]:not([href*='#']) :is(h2, h3)"
 _WORD = re.compile(r"[\u3040-\u9fff\u0e00-\u0e7f]|[^\W\d_]\S*")  # scripts without spaces count by the sign
 _MOST = 0.7
 
@@ -93,11 +94,13 @@ def _plain(element: ElementNode) -> str:
 
 def _has_teasers(region: ElementNode) -> bool:
     """Mostly the beginnings of other pages, as in a blog's archive."""
+    linked = select(region, _LINKED_HEADING)
+    if len(linked) >= max(3, _MOST * len(select(region, "h2, h3"))) and not own_headings(region):
+        return True
     teasers = [
         article
         for article in select(region, "article")
-        if article.query_selector(":is(h2, h3) a[href]:not([href^='#']), a :is(h2, h3)")
-        and not article.query_selector("h1, article")
+        if article.query_selector(_LINKED_HEADING) and not article.query_selector("h1, article")
     ]
     return len(teasers) >= 3 and _length(teasers) > _MOST * _length([region])
 

@@ -228,6 +228,7 @@ class Address(models.Model):
                 name="frontier",
             ),
             models.Index(fields=["site", "wording_key"], name="same_wording"),
+            models.Index(fields=["site", "content_key"], name="same_content"),
         ]
 
     def __str__(self) -> str:

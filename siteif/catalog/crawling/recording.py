@@ -73,12 +73,11 @@ class Recorder:
     def _compare(self, address: Address, content: Extracted) -> None:
         """Finds whether the page copies another, and how dull it is."""
         page = content.page
-        alike = self.site.addresses.filter(wording_key=address.wording_key).exclude(id=address.id)
-        repeats = alike.filter(id__lt=address.id).exists()
+        repeats = self.site.addresses.filter(wording_key=address.wording_key, id__lt=address.id).exists()
         if address.outcome == Outcome.PAGE and content.unfit != NO_TEXT:
             address.content_key = page_key(f"{page.title}\n{page.image}\n{page.text}")
-            same = alike.filter(content_key=address.content_key, outcome=Outcome.PAGE)
-            if original := same.values_list("url", flat=True).first():
+            same = self.site.addresses.filter(content_key=address.content_key, outcome=Outcome.PAGE)
+            if original := same.exclude(id=address.id).values_list("url", flat=True).first():
                 address.outcome, address.target = Outcome.COPY, original
         is_article = address.outcome == Outcome.PAGE and not content.unfit
         dullness = traps.dullness(address.url, repeats=repeats, is_article=is_article)

@@ -25,9 +25,10 @@ class CrawlStatus:
 
 def crawl_status(site: Site) -> CrawlStatus:
     crawl = Crawl.objects.filter(site=site).defer("robots").first() or Crawl()
+    due_at = Site.objects.filter(id=site.id).values_list("crawl_due_at", flat=True).first()
     if crawl.running:
         state = "running"
-    elif site.crawl_due_at and site.crawl_due_at <= timezone.now():
+    elif due_at and due_at <= timezone.now():
         state = "waiting"
     else:
         state = "finished" if crawl.finished_at else "never"
@@ -41,7 +42,7 @@ def crawl_status(site: Site) -> CrawlStatus:
         state=state,
         failed=counts.pop("failures"),
         finished_at=crawl.finished_at,
-        next_at=site.crawl_due_at,
+        next_at=due_at,
         problem=crawl.problem,
         explanation=crawl.explanation,
         **counts,

@@ -1,0 +1,75 @@
+import gzip
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agents.errors import InputError
+from siteif.catalog.crawling.lists import Listed, read_list
+from siteif.catalog.crawling.robots import Robots
+
+A = "https://example.org/a"
+SITEMAP = f"""<?xml version="1.0" encoding="UTF-8"?>
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:x="urn:x"><url>
+<x:link rel="alternate" href="/it"/><x:image><x:loc>/a.png</x:loc></x:image><loc> {A} </loc></url></urlset>"""
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        SITEMAP.encode(),
+        gzip.compress(SITEMAP.encode()),
+        f"\ufeff\n {SITEMAP}".encode(),
+        SITEMAP.replace("UTF-8", "UTF-16").encode("utf-16"),
+        SITEMAP.removesuffix("</urlset>").encode(),
+        f"{A}\r\n\r\n".encode(),
+        f"<rss><channel><link>/</link><item><link><![CDATA[{A}]]></link></item></channel></rss>".encode(),
+        f"<rss><channel><item><guid>{A}</guid></item></channel></rss>".encode(),
+        f'<feed xmlns="urn:a"><entry><link rel="via" href="/c"/><link href="{A}"/></entry></feed>'.encode(),
+    ],
+)
+def test_forms_of_a_list(data):
+    assert read_list(data) == [Listed(A)]
+
+
+def test_an_index_names_lists_and_their_dates():
+    index = f"<sitemapindex><sitemap><loc>{A}</loc><lastmod>2024-05-31</lastmod></sitemap></sitemapindex>"
+    assert read_list(index.encode()) == [Listed(A, datetime(2024, 5, 31, tzinfo=UTC), is_list=True)]
+
+
+def test_entities_read_no_file(tmp_path):
+    (secret := tmp_path / "secret").write_text("hunter2")
+    data = (
+        f'<!DOCTYPE u [<!ENTITY e SYSTEM "{secret.as_uri()}">]><urlset><url><loc>{A}&e;</loc></url></urlset>'
+    )
+    assert read_list(data.encode()) == [Listed(A)]
+
+
+PIECES = [
+    b"<url>",
+    b"</url>",
+    b"<loc>",
+    b"</loc>",
+    b"<item>",
+    b"<link>",
+    b"<guid/>",
+    b"<lastmod>",
+    b"<x:url>",
+]
+PIECES += [b"http", b"\x1f\x8b", b"&e;", b"<!DOCTYPE", b"<?xml version='1.0' encoding='", b"'?>", b"\n"]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(PIECES) | st.binary(max_size=4), max_size=15).map(b"".join))
+def test_any_bytes_give_entries_or_a_clear_error(data):
+    with suppress(InputError):
+        assert all(entry.url for entry in read_list(data))
+
+
+@pytest.mark.parametrize(
+    ("asked", "delay"), [("2.5", 2.5), ("-1", 0), ("nan", 0), ("soon", 0), ("1e99", 86400)]
+)
+def test_crawl_delay(asked, delay):
+    assert Robots({"https://example.org": f"User-agent: *\nCrawl-delay: {asked}"}).delay() == delay
