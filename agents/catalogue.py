@@ -34,7 +34,7 @@ class Catalogue:
     recommendable: NDArray[np.bool_]
     pinned: NDArray[np.bool_]
     gone: NDArray[np.bool_]
-    concepts: Ragged  # site-weighted, of unit length, best first
+    concepts: Ragged  # site-weighted, of unit length, in the order of first mention
     top_concepts: NDArray[np.int32]  # (pages, TOP_CONCEPTS), padded with -1
     top_weights: NDArray[np.float32]
     title_concepts: NDArray[np.int32]  # (pages, TITLE_CONCEPTS), padded with -1
@@ -114,7 +114,7 @@ class Catalogue:
         page_counts = np.bincount(all_raw.take(order).items, minlength=len(concept_ids))
 
         concepts = _site_weighted(raw, rarity(page_counts, len(order)))
-        top_concepts, top_weights = concepts.padded(TOP_CONCEPTS)
+        top_concepts, top_weights = concepts.strongest(TOP_CONCEPTS).padded(TOP_CONCEPTS)
         added: dict[str, Any] = batch.texts | batch.facts()
         added |= {"concepts": concepts, "top_concepts": top_concepts, "top_weights": top_weights}
         added |= {"vectors": _vectors(concepts, concept_ids), "links": batch.links()}
@@ -125,8 +125,7 @@ class Catalogue:
 def _site_weighted(raw: Ragged, rarities: NDArray[np.float32]) -> Ragged:
     owners, weights = raw.owners(), raw.values * rarities[raw.items]
     norms = np.sqrt(np.bincount(owners, weights**2, len(raw))).astype(np.float32)
-    unit = Ragged(raw.starts, raw.items, weights / np.maximum(norms, 1e-9)[owners])
-    return unit.strongest(len(rarities))
+    return Ragged(raw.starts, raw.items, weights / np.maximum(norms, 1e-9)[owners])
 
 
 def _vectors(concepts: Ragged, concept_ids: list[str]) -> NDArray[np.float32]:

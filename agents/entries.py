@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
@@ -59,8 +60,9 @@ class Batch:
             if concept.id not in self._columns:
                 self._columns[concept.id] = len(self._labels)
                 self._labels.append(concept.label)
-        self._concepts.extend([self._columns[concept.id] for concept in concepts])
-        self._weights.extend([concept.weight for concept in concepts])
+        mentioned = sorted(concepts, key=attrgetter("position"))
+        self._concepts.extend([self._columns[concept.id] for concept in mentioned])
+        self._weights.extend([concept.weight for concept in mentioned])
         self._concept_counts.append(len(concepts))
         in_title = [self._columns[concept.id] for concept in concepts if concept.in_title]
         self._title_concepts.extend((in_title + [-1] * TITLE_CONCEPTS)[:TITLE_CONCEPTS])

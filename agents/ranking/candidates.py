@@ -26,7 +26,7 @@ def nominate(case: Case, allowed: Mask) -> Ints:
     chosen[np.concatenate([rows for kind in BLENDED for rows in case.signal(kind).nominees(allowed)])] = True
     chosen &= allowed
     if np.count_nonzero(chosen) < FEWEST:
-        chosen[best(case.content.backlink_counts + 1, allowed, FEWEST)] = True
+        chosen[best(case.content.standing, allowed, FEWEST)] = True
     return chosen.nonzero()[0]
 
 

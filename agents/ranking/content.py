@@ -11,6 +11,7 @@ from agents.lexicon.lexicon import primary_language
 from agents.ragged import Floats, Ints, Ragged
 
 POSTINGS = 64  # pages kept for each concept
+SKETCH = 32
 FEW_PAGES = 10  # a handful of pages is no guide to what is usual on a site
 
 
@@ -18,11 +19,12 @@ FEW_PAGES = 10  # a handful of pages is no guide to what is usual on a site
 class Content:
     postings: Ragged  # concept -> pages, strongest first
     meanings: NDArray[np.float32]  # unit vectors, less what all the site's pages have in common
+    sketches: NDArray[np.float32]  # (SKETCH, pages): their main directions, to search all pages quickly
     links: Ragged  # page -> pages, in page order
     backlinks: Ragged
     link_counts: Floats
     backlink_counts: Floats
-    concept_counts: Floats
+    standing: Floats  # PageRank, 0.15 for a page that nothing links to
     language_of: Ints  # page -> place in `language_names`
     language_names: list[str]
     newest: Ints  # pages that have a date, latest first
@@ -30,6 +32,7 @@ class Content:
 
     @classmethod
     def build(cls, catalogue: Catalogue) -> Self:
+        meanings = _centred(catalogue.vectors)
         links = _resolved_links(catalogue)
         backlinks = links.transposed(len(catalogue))
         names = sorted({primary_language(language) for language in set(catalogue.languages)})
@@ -37,12 +40,13 @@ class Content:
         dated = np.flatnonzero(~np.isnan(catalogue.published))
         return cls(
             postings=_postings(catalogue),
-            meanings=_centred(catalogue.vectors),
+            meanings=meanings,
+            sketches=np.linalg.eigh(meanings.T @ meanings).eigenvectors[:, -SKETCH:].T @ meanings.T,
             links=links,
             backlinks=backlinks,
             link_counts=links.lengths().astype(np.float32),
             backlink_counts=backlinks.lengths().astype(np.float32),
-            concept_counts=catalogue.concepts.lengths().astype(np.float32),
+            standing=_page_rank(links),
             language_of=np.array([places[language] for language in catalogue.languages], np.intp),
             language_names=names,
             newest=dated[np.argsort(-catalogue.published[dated], kind="stable")],
@@ -61,6 +65,14 @@ def _centred(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     centred = vectors - vectors.sum(axis=0) / np.float32(known.sum() + FEW_PAGES)
     centred *= (known / np.maximum(np.linalg.norm(centred, axis=1), 1e-6))[:, None]
     return centred
+
+
+def _page_rank(links: Ragged) -> Floats:
+    inward, shares = links.matrix(len(links)).T, 0.85 / np.maximum(links.lengths(), 1)
+    ranks = np.ones(len(links))
+    for _ in range(10):
+        ranks = 0.15 + inward @ (ranks * shares)
+    return ranks.astype(np.float32)
 
 
 def _resolved_links(catalogue: Catalogue) -> Ragged:

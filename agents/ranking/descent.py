@@ -13,8 +13,9 @@ BATCH = 64
 EPOCHS = 8
 FEWEST_STEPS = 300
 RATE = 0.006
+DROPOUT = 0.15  # of the inputs, for a whole example at a time
 DECAY = 30.0  # the pull of the network towards zero, against the loss summed over all examples
-LINEAR_DECAY = 3.0  # and of the linear weights towards where they started
+LINEAR_DECAY = 100.0  # and of the linear weights towards where they started
 LEAST_SPREAD = 0.05
 
 
@@ -30,10 +31,11 @@ def descend(examples: Examples, start: Blend) -> Blend:
     optimiser = _Adam(weights)
     steps = max(FEWEST_STEPS, EPOCHS * len(examples) // BATCH)
     for step, batch in zip(range(steps), _batches(examples, random), strict=False):
-        inputs = batch.inputs.reshape(-1, len(INPUTS)).astype(np.float32)
+        kept = random.random((len(batch), 1, len(INPUTS))) >= DROPOUT
+        inputs = batch.inputs.astype(np.float32)
         inputs -= centre
-        inputs *= 1 / spread
-        slopes = gradients(weights, inputs, batch.counts)
+        inputs *= kept / (spread * (1 - DROPOUT))
+        slopes = gradients(weights, inputs.reshape(-1, len(INPUTS)), batch.counts)
         slopes[0] += LINEAR_DECAY / len(examples) * (weights[0] - anchor)
         for slope, part in zip(slopes[1:], weights[1:], strict=True):
             slope += DECAY / len(examples) * part

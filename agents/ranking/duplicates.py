@@ -4,26 +4,33 @@ import numpy as np
 
 from agents.ranking.tables import Tables
 
-CLOSE_MEANING = 0.6  # pages further apart than this are never compared
-SAME_TEXT = 0.9
-TRANSLATED_MEANING = 0.75
-TRANSLATED_CONCEPTS = 0.2
-SHORT = 12  # concepts; "Part 1" and "Part 2" of a bare title are different pages
+# Cosines, of meanings and of concepts. Translations share fewer concepts, as the wordnets differ.
+CLOSE_MEANING = 0.5  # pages further apart than this are never compared
+SAME_TEXT = 0.86
+TRANSLATED_CONCEPTS = 0.22
+TRANSLATED_SUM = 0.92
+TRANSLATED_TITLE_SUM = 1.6
+BARE_TITLE = 8  # fewer concepts than this; "Part 1" and "Part 2" of such a title are different pages
 
 
 def same_text(tables: Tables, one: int, other: int, meaning: float) -> bool:
     """Whether two pages, whose meanings have this cosine, are one text."""
     catalogue, content = tables.catalogue, tables.content
     translated = content.language_of[one] != content.language_of[other]
-    if meaning < (TRANSLATED_MEANING if translated else SAME_TEXT):
+    if not translated and meaning < SAME_TEXT:
         return False
     (columns, weights), (other_columns, other_weights) = map(catalogue.concepts.row, (one, other))
     _, here, there = np.intersect1d(columns, other_columns, assume_unique=True, return_indices=True)
-    overlap = float(weights[here] @ other_weights[there])
+    overlap, bare = (
+        float(weights[here] @ other_weights[there]),
+        min(len(columns), len(other_columns)) < BARE_TITLE,
+    )
     if translated:
-        return overlap >= TRANSLATED_CONCEPTS
-    same_title = catalogue.titles[one].casefold() == catalogue.titles[other].casefold()
-    return overlap >= SAME_TEXT and (same_title or min(len(columns), len(other_columns)) >= SHORT)
+        needed = TRANSLATED_TITLE_SUM if bare else TRANSLATED_SUM
+        return overlap >= TRANSLATED_CONCEPTS and overlap + meaning >= needed
+    return overlap >= SAME_TEXT and (
+        not bare or catalogue.titles[one].casefold() == catalogue.titles[other].casefold()
+    )
 
 
 def distinct(tables: Tables, chosen: list[int], offered: list[int], count: int) -> list[int]:

@@ -33,11 +33,11 @@ class Examples:
         inputs = self.inputs.reshape(-1, len(INPUTS)).astype(np.float32)
         return blend.scores(inputs.T).reshape(-1, WIDTH)
 
-    def ndcg(self, blend: Blend) -> float:
-        """nDCG@10, with each answer's rank estimated from the sample."""
+    def gains(self, blend: Blend) -> Weights:
+        """Each answer's discounted gain, as in nDCG, with its rank estimated from the sample."""
         scores = self.scores(blend)
         ranks = ((scores >= scores[:, :1]) * self.counts).sum(axis=1)
-        return float(np.mean((ranks <= 10) / np.log2(ranks + 1)))
+        return 1 / np.log2(ranks + 1)
 
 
 class Collector:

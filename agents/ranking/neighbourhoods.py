@@ -15,11 +15,12 @@ from agents.ranking.extended_profiles import (
     shares,
     similarities,
 )
+from agents.ranking.factors import Factors
 from agents.ranking.log import ANONYMOUS
 from agents.ranking.votes import Votes
 from agents.wup.history import ENGAGEMENT_SECONDS
 
-PROFILE_PAGES = 100  # a visitor's latest
+PROFILE_PAGES = 250  # a visitor's latest
 PAGE_READERS = 100  # a page's latest, when looking for similar visitors
 SIMILAR_VISITORS = 40
 SIMILAR_PAGES = 100
@@ -61,6 +62,7 @@ class Neighbourhoods:
     extended_users: UserBased
     items: Ragged  # page -> similar pages
     extended_items: Ragged
+    factors: Factors
     general: Floats  # each page's share of present reading
 
     @classmethod
@@ -72,6 +74,7 @@ class Neighbourhoods:
             UserBased.build(extend(profiles, popularity), pages),
             similar_pages(readers, len(profiles)),
             similar_pages(extend(readers, activity), len(profiles)),
+            Factors.build(profiles, votes, pages),
             shares(popularity),
         )
 

@@ -13,7 +13,7 @@ def rebuild_due(visits_at_build: int, visits_now: int, seconds_since_build: floa
 
 
 def refit_due(visits_at_refit: int, visits_now: int, seconds_since_refit: float) -> bool:
-    """The blend is refitted when the log has grown by 12%, and daily on a busy site."""
+    """The blend is refitted every 200 visits at first, then as the log grows by an eighth, or daily."""
     new = visits_now - visits_at_refit
-    grown = new >= max(250, visits_at_refit * 12 // 100) and seconds_since_refit >= 120
+    grown = new >= max(200, visits_at_refit // 8 - 500) and seconds_since_refit >= 120
     return grown or (new >= 25_000 and seconds_since_refit >= 24 * HOUR)

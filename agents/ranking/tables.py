@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 from agents.catalogue import Catalogue, Entry
@@ -10,7 +9,7 @@ from agents.ranking.content import Content
 from agents.ranking.neighbourhoods import Neighbourhoods
 from agents.ranking.paths import Paths
 from agents.ranking.pulse import Pulse
-from agents.ranking.taxonomy import Taxonomy
+from agents.ranking.subjects import Subjects
 from agents.ranking.votes import Votes
 
 
@@ -19,21 +18,17 @@ class Tables:
     catalogue: Catalogue
     content: Content
     paths: Paths
+    subjects: Subjects
     neighbourhoods: Neighbourhoods
     pulse: Pulse
 
     @classmethod
     def build(cls, catalogue: Catalogue, content: Content, votes: Votes) -> Self:
         pages = len(catalogue)
-        slow = Paths.build(votes, pages), Neighbourhoods.build(votes, pages)
+        slow = Paths.build(votes, pages), Subjects.build(votes, content), Neighbourhoods.build(votes, pages)
         return cls(catalogue, content, *slow, Pulse.build(votes, content))
 
     def with_entries(self, entries: Iterable[Entry]) -> Self:
         catalogue = self.catalogue.with_entries(entries)
         content = Content.build(catalogue)
         return replace(self, catalogue=catalogue, content=content, pulse=self.pulse.resized(len(catalogue)))
-
-    @cached_property
-    def taxonomy(self) -> Taxonomy:
-        """Built on first use, as only the Wu-Palmer method needs it."""
-        return Taxonomy.build(self.catalogue)

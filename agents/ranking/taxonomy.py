@@ -10,6 +10,7 @@ and the sum over y can be collected once for each ancestor and each depth of x.
 
 from dataclasses import dataclass
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -62,6 +63,16 @@ class Taxonomy:
         shares = 2 / (self.slots.items[slots] + depths.repeat(depths).repeat(counts))
         sums = self.pages_by_slot @ np.bincount(slots, shares, len(self.slots.items)).astype(np.float32)
         return sums / np.maximum(self.parts_of_speech @ self.parts_of_speech[history].sum(axis=0), 1)
+
+
+_built: WeakKeyDictionary[Catalogue, Taxonomy] = WeakKeyDictionary()
+
+
+def taxonomy_of(catalogue: Catalogue) -> Taxonomy:
+    """Built on first use, as only the Wu-Palmer method needs it."""
+    if catalogue not in _built:
+        _built[catalogue] = Taxonomy.build(catalogue)
+    return _built[catalogue]
 
 
 def _way_up(row: int) -> list[int]:

@@ -15,10 +15,11 @@ from agents.ranking.log import ANONYMOUS, Log
 from agents.ranking.replay import Question, Replay
 
 MOST_QUESTIONS = 36_000
-FEWEST_EXAMPLES = 150
+FEWEST_EXAMPLES = 200
 FEWEST_VISITORS = 10
-HELD_OUT_SHARE = 0.08
-FEWEST_HELD_OUT, MOST_HELD_OUT = 60, 1500
+FIRST_MARGIN = 1.65  # standard errors
+HELD_OUT_SHARE = 0.06
+FEWEST_HELD_OUT, MOST_HELD_OUT = 100, 1500
 VISITOR_SHARE = 0.05  # of the questions, so that nobody can teach a site's blend alone
 
 
@@ -64,7 +65,10 @@ def challenge(examples: Examples, current: Blend) -> Blend | None:
     held_out = int(np.clip(HELD_OUT_SHARE * len(examples), FEWEST_HELD_OUT, MOST_HELD_OUT))
     earlier, later = examples[:-held_out], examples[-held_out:]
     challenger = descend(earlier, Blend.default())
-    if not later.ndcg(challenger) > later.ndcg(current):
+    margins = later.gains(challenger) - later.gains(current)
+    # Noise must not displace the day-one weights. Between two learned blends, the fresher needs no margin.
+    needed = 0 if len(current.output) else FIRST_MARGIN * margins.std() / len(margins) ** 0.5
+    if not margins.mean() > needed:
         return None
     return replace(challenger, shares=reliance(challenger, later))
 

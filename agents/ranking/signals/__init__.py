@@ -1,10 +1,12 @@
 """The signals that the blend weighs, and the one behind each single method."""
 
+from agents.ranking.signals.appeal import Appeal
 from agents.ranking.signals.base import Signal
 from agents.ranking.signals.company import Company
 from agents.ranking.signals.freshness import Freshness
 from agents.ranking.signals.item_based import ExtendedItemBased, ItemBased
 from agents.ranking.signals.language import Language
+from agents.ranking.signals.latent import Latent
 from agents.ranking.signals.links import Links
 from agents.ranking.signals.next_click import NextClick
 from agents.ranking.signals.page_match import PageMatch
@@ -25,7 +27,9 @@ BLENDED: tuple[type[Signal], ...] = (
     Routes,
     ItemBased,
     UserBased,
+    Latent,
     Company,
+    Appeal,
     Trend,
     Popularity,
     Freshness,

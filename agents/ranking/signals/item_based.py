@@ -12,7 +12,7 @@ HISTORY_PAGES = 20
 class ItemBased(Signal):
     title = "Read together"
     features = ("items_page", "items_recent", "items_history", "items_relative")
-    nominates = 15
+    nominates = 25
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)

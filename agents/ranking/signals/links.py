@@ -25,6 +25,7 @@ class Links(Signal):
         "links_shared",
         "links_in",
         "links_out",
+        "standing",
         "link_appeal",
         "link_chances",
     )
@@ -70,6 +71,7 @@ class Links(Signal):
             soft_log(shared / np.sqrt(links_out + 1), 0.05),
             np.log1p(content.backlink_counts[rows]),
             np.log1p(links_out),
+            np.log(content.standing[rows]),
             np.log((counts[LINK_CLICKS] + 1) / (counts[LINK_CHANCES] + 1)),
             np.log1p(counts[LINK_CHANCES]),
         ]

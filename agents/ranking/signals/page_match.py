@@ -8,11 +8,12 @@ from agents.entries import TITLE_CONCEPTS
 from agents.ragged import Floats, Ints
 from agents.ranking.case import Case
 from agents.ranking.signals.base import Reason, Signal, best, relative, soft_log
-from agents.ranking.signals.matching import CLOSE_MEANING, concept_match, concept_table, telling_concepts
+from agents.ranking.signals.matching import CLOSE_MEANING, MEANING_SHARE, Profile
 
-MEANING_SHARE = 0.3
 SIMILAR = 12
 ONES = np.ones(TITLE_CONCEPTS, np.float32)
+# By the order in which the current page first mentions a concept; the first entry is for no mention.
+EARLINESS = np.append(0, np.exp(-np.arange(255) / 25)).astype(np.float32)
 
 
 class PageMatch(Signal):
@@ -23,22 +24,25 @@ class PageMatch(Signal):
         "page_meaning",
         "title_named",
         "title_whole",
+        "title_early",
+        "title_lead",
+        "title_lead_early",
         "names_title",
     )
     nominates = 20
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
-        catalogue, content = case.catalogue, case.content
-        columns, weights = catalogue.concepts.row(case.current)
-        self.table = concept_table(catalogue, columns, weights)
-        self.meaning = self.closeness = np.zeros(case.size, np.float32)
-        if case.current >= 0:
-            self.meaning = content.meanings @ content.meanings[case.current]
-            self.closeness = (
-                content.postings.total(columns[:32], weights[:32], case.size) + MEANING_SHARE * self.meaning
-            )
-            self.closeness[case.current] = 0
+        catalogue, content, current = case.catalogue, case.content, case.current
+        self.profile = Profile(catalogue, *catalogue.concepts.row(current))
+        if current < 0:
+            self.closeness: Floats = np.zeros(case.size)
+            return
+        self.closeness = content.postings.total(
+            catalogue.top_concepts[current], catalogue.top_weights[current], case.size
+        )
+        self.closeness += MEANING_SHARE * content.sketches[:, current] @ content.sketches
+        self.closeness[current] = 0
 
     def scores(self) -> Floats:
         return self.closeness
@@ -50,26 +54,29 @@ class PageMatch(Signal):
         return rows, self.closeness[rows]
 
     def measure(self, rows: Ints) -> list[Floats]:
-        catalogue, current = self.case.catalogue, self.case.current
+        catalogue, meanings, current = self.case.catalogue, self.case.content.meanings, self.case.current
         if current < 0:
             return [np.zeros(len(rows))] * len(self.features)
-        concepts = concept_match(catalogue, rows, self.table)
+        concepts = self.profile.match(rows)
         titles = catalogue.title_concepts.take(rows, axis=0)
-        named, title_sizes = self.table.take(titles), np.maximum((titles >= 0) @ ONES, 1)
-        own_title = catalogue.title_concepts[current]
-        title_table = concept_table(catalogue, own_title, ONES)
+        named, title_sizes = self.profile.weights(titles), np.maximum((titles >= 0) @ ONES, 1)
+        early = EARLINESS.take(self.profile.places(titles))
         return [
             np.sqrt(concepts),
             relative(concepts, 0.05),
-            self.meaning[rows],
+            meanings.take(rows, axis=0) @ meanings[current],
             soft_log(named @ ONES / title_sizes, 0.03),
             (named > 0) @ ONES / title_sizes,
-            np.sqrt(concept_match(catalogue, rows, title_table)),
+            early @ ONES / title_sizes,
+            soft_log(self.profile.weights(catalogue.top_concepts[rows, 0]), 0.03),
+            EARLINESS.take(self.profile.places(catalogue.top_concepts[rows, 0])),
+            np.sqrt(Profile(catalogue, catalogue.title_concepts[current], ONES).match(rows)),
         ]
 
     def reason(self, row: int) -> Reason | None:
-        catalogue = self.case.catalogue
-        concepts = telling_concepts(catalogue, row, self.table[catalogue.top_concepts[row]], 0.008)
-        if concepts:
+        meanings, current = self.case.content.meanings, self.case.current
+        if concepts := self.profile.telling(row):
             return Reason("also_about", concepts)
-        return Reason("similar") if self.meaning[row] >= CLOSE_MEANING else None
+        return (
+            Reason("similar") if current >= 0 and meanings[row] @ meanings[current] >= CLOSE_MEANING else None
+        )

@@ -9,7 +9,7 @@ from agents.ranking.signals.base import CROWD, Reason, Signal
 
 class Popularity(Signal):
     title = "Most read"
-    features = ("readers", "readers_against_usual", "landings", "read_on_from")
+    features = ("readers", "readers_against_usual", "landings", "read_on_from", "as_popular", "more_popular")
     nominates = 10
 
     def scores(self) -> Floats:
@@ -18,11 +18,15 @@ class Popularity(Signal):
     def measure(self, rows: Ints) -> list[Floats]:
         counts = self.case.pulse.counts.take(rows, axis=1)
         readers = counts[READERS]
+        own = np.log1p(self.case.readers[self.case.net.page_rows[-8:]])
+        gap = (np.log1p(readers) - own.sum() / max(len(own), 1)) * bool(len(own))
         return [
             np.log1p(readers),
             np.log((readers + 1) / (self.case.usual_readers + 1)),
             np.log1p(readers - counts[ARRIVALS]),
             np.log((counts[DEPARTURES] + 1) / (readers + 2)),
+            np.abs(gap),
+            gap,
         ]
 
     def reason(self, row: int) -> Reason | None:

@@ -5,8 +5,7 @@ import numpy as np
 from agents.ragged import Floats, Ints
 from agents.ranking.case import Case
 from agents.ranking.signals.base import Reason, Signal, relative
-from agents.ranking.signals.matching import CLOSE_MEANING, concept_match, concept_table, telling_concepts
-from agents.ranking.signals.page_match import MEANING_SHARE
+from agents.ranking.signals.matching import MEANING_SHARE, Profile, history_reason
 
 LOOKED_UP = 8  # leading concepts of each recent page that find nominees
 
@@ -30,7 +29,7 @@ class RecentMatch(Signal):
         self.strengths = catalogue.top_weights[case.recent] * self.weights[:, None]
         if case.request.history.choices.muted:
             self.strengths *= case.net.nodes_of(self.columns) >= 0
-        self.table = concept_table(catalogue, self.columns.ravel(), self.strengths.ravel())
+        self.profile = Profile(catalogue, self.columns.ravel(), self.strengths.ravel())
         self.meanings = case.content.meanings[case.recent]
 
     def scores(self) -> Floats:
@@ -38,14 +37,14 @@ class RecentMatch(Signal):
         if not len(self.weights):
             return np.zeros(self.case.size)
         columns, strengths = self.columns[:, :LOOKED_UP].ravel(), self.strengths[:, :LOOKED_UP].ravel()
-        meaning = content.meanings @ (MEANING_SHARE * self.weights @ self.meanings)
+        meaning = content.sketches[:, self.case.recent] @ (MEANING_SHARE * self.weights) @ content.sketches
         return content.postings.total(columns, strengths, self.case.size) + meaning
 
     def measure(self, rows: Ints) -> list[Floats]:
         case, sitting = self.case, len(self.case.sitting)
         if not len(self.weights):
             return [np.zeros(len(rows))] * len(self.features)
-        concepts = concept_match(case.catalogue, rows, self.table)
+        concepts = self.profile.match(rows)
         meanings = self.meanings @ case.content.meanings.take(rows, axis=0).T
         return [
             np.sqrt(concepts),
@@ -56,11 +55,4 @@ class RecentMatch(Signal):
         ]
 
     def reason(self, row: int) -> Reason | None:
-        catalogue = self.case.catalogue
-        concepts = telling_concepts(catalogue, row, self.table[catalogue.top_concepts[row]], 0.005)
-        if concepts:
-            return Reason("interest", concepts)
-        closeness = self.meanings @ self.case.content.meanings[row]
-        if closeness.max(initial=0) < CLOSE_MEANING:
-            return None
-        return Reason("like", page=int(self.case.recent[closeness.argmax()]))
+        return history_reason(self.case, self.profile, self.case.recent, row)

@@ -14,7 +14,7 @@ import numpy as np
 from agents.ragged import Floats, Ints
 from agents.ranking.case import Case
 from agents.ranking.signals.base import Mask, Reason, Signal, best, relative
-from agents.ranking.signals.matching import CLOSE_MEANING, concept_match, concept_table, telling_concepts
+from agents.ranking.signals.matching import Profile, history_reason
 from agents.wup.net import ARC_CONCEPTS
 
 ARC_SHARE = 0.25
@@ -30,20 +30,22 @@ class SemanticNetworkValue(Signal):
         super().__init__(case)
         net = case.net
         self.scale = 1 / max(float(np.sqrt(net.weights @ net.weights)), 1)
-        self.table = concept_table(case.catalogue, net.columns, net.weights * self.scale)
+        self.profile = Profile(case.catalogue, net.columns, net.weights * self.scale)
 
     def node_values(self, rows: Ints) -> Floats:
-        return concept_match(self.case.catalogue, rows, self.table)
+        return self.profile.match(rows)
 
     def arc_values(self, rows: Ints) -> Floats:
-        catalogue, net = self.case.catalogue, self.case.net
-        nodes = net.nodes_of(catalogue.top_concepts.take(rows, axis=0)[:, :ARC_CONCEPTS])
-        roots = np.zeros((len(rows), len(net) + 1), np.float32)  # the last column takes the -1s
-        roots[np.arange(len(rows))[:, None], nodes] = np.sqrt(
-            catalogue.top_weights.take(rows, axis=0)[:, :ARC_CONCEPTS]
-        )
-        roots = roots[:, :-1]
-        return np.vecdot(roots @ net.arcs, roots) * (self.scale / 2)
+        catalogue, arcs = self.case.catalogue, self.case.net.arcs
+        places = self.profile.places(catalogue.top_concepts.take(rows, axis=0)[:, :ARC_CONCEPTS])
+        # Only the few pages that hold two of the net's nodes can hold an arc.
+        joining = (np.count_nonzero(places, axis=1) > 1).nonzero()[0]
+        strengths = catalogue.top_weights[rows[joining], :ARC_CONCEPTS]
+        roots = np.zeros((len(joining), len(arcs) + 1), np.float32)
+        roots[np.arange(len(joining))[:, None], places[joining]] = np.sqrt(strengths)
+        values = np.zeros(len(rows), np.float32)
+        values[joining] = np.vecdot(roots[:, 1:] @ arcs, roots[:, 1:]) * (self.scale / 2)
+        return values
 
     def _shortlist(self, allowed: Mask, count: int) -> Ints:
         case, net = self.case, self.case.net
@@ -72,11 +74,4 @@ class SemanticNetworkValue(Signal):
         ]
 
     def reason(self, row: int) -> Reason | None:
-        case = self.case
-        concepts = telling_concepts(case.catalogue, row, self.table[case.catalogue.top_concepts[row]], 0.005)
-        if concepts:
-            return Reason("interest", concepts)
-        closeness = case.content.meanings[case.earlier] @ case.content.meanings[row]
-        if closeness.max(initial=0) < CLOSE_MEANING:
-            return None
-        return Reason("like", page=int(case.earlier[closeness.argmax()]))
+        return history_reason(self.case, self.profile, self.case.earlier, row)

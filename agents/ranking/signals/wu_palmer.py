@@ -9,13 +9,14 @@ part of speech. `Taxonomy` gives the sum for all pages at once.
 from agents.ragged import Floats
 from agents.ranking.signals.base import Reason, Signal
 from agents.ranking.signals.semantic_network_value import SemanticNetworkValue
+from agents.ranking.taxonomy import taxonomy_of
 
 
 class WuPalmer(Signal):
     title = "Kindred concepts"
 
     def scores(self) -> Floats:
-        return self.case.tables.taxonomy.mean_similarity(self.case.net.page_rows)
+        return taxonomy_of(self.case.catalogue).mean_similarity(self.case.net.page_rows)
 
     def reason(self, row: int) -> Reason | None:
         return self.case.signal(SemanticNetworkValue).reason(row)

@@ -1,0 +1,43 @@
+"""Reading patterns: the low-rank versions of co-reading and of next clicks."""
+
+import numpy as np
+
+from agents.ragged import Floats, Ints
+from agents.ranking.case import Case
+from agents.ranking.factors import DAMPING
+from agents.ranking.signals.base import Reason, Signal
+from agents.ranking.signals.item_based import ItemBased
+
+UNIT = 1 / 300  # about the chance that a given page of a middling site is read next
+
+
+class Latent(Signal):
+    title = "Reading patterns"
+    features = tuple(f"{name}_{of}" for name in ("taste", "flow") for of in ("page", "recent", "history"))
+    nominates = 25
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self.factors = factors = case.tables.neighbourhoods.factors
+        pages = np.append(case.earlier, case.current)
+        weights = np.zeros((3, len(pages)), np.float32)
+        weights[0, -1] = case.current >= 0
+        weights[1, : len(case.recent)] = case.recent_weights
+        weights[2, :-1] = case.earlier_weights
+        weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1) * np.sqrt(case.readers[pages] + DAMPING)
+        self.tastes = weights @ factors.tastes.take(pages, axis=0, mode="clip")
+        self.flows = weights @ factors.sources.take(pages, axis=0, mode="clip")
+
+    def scores(self) -> Floats:
+        scores, known = np.zeros(self.case.size, np.float32), self.factors.targets[:-1]
+        scores[: len(known)] = known @ (self.flows[0] + 2 * self.flows[1])
+        return scores * np.sqrt(self.case.readers + DAMPING)
+
+    def measure(self, rows: Ints) -> list[Floats]:
+        tastes = self.tastes @ self.factors.tastes.take(rows, axis=0, mode="clip").T
+        flows = self.flows @ self.factors.targets.take(rows, axis=0, mode="clip").T
+        scale = np.sqrt(self.case.readers[rows] + DAMPING) / UNIT
+        return list(np.arcsinh(np.concatenate([tastes, flows]) * scale))
+
+    def reason(self, row: int) -> Reason | None:
+        return self.case.signal(ItemBased).reason(row)
