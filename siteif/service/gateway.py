@@ -8,6 +8,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 from urllib.parse import unquote_to_bytes
@@ -42,23 +43,24 @@ class Gateway:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         kind = "page_view" if scope["path"].endswith(PAGE_VIEW_PATHS) else "other"
         with SpooledTemporaryFile(IN_MEMORY) as body, SpooledTemporaryFile(IN_MEMORY) as answer:
+            size = int(dict(scope["headers"]).get(b"content-length", 0))
             more = True
-            while more and body.tell() <= LARGEST_BODY:
+            while more and size <= LARGEST_BODY:
                 message = await receive()
                 if message["type"] == "http.disconnect":
                     return
                 body.write(message["body"])
-                more = message["more_body"]
+                more, size = message["more_body"], body.tell()
             arrived = time.monotonic()
             start = await asyncio.get_running_loop().run_in_executor(
-                self._threads[kind], self._answer, scope, body, answer, arrived
+                self._threads[kind], self._answer, scope, None if more else body, answer, arrived
             )
             self._counter.count(kind, start["status"], time.monotonic() - arrived)
             await _send(start, answer, send)
 
-    def _answer(self, scope: Message, body: IO[bytes], answer: IO[bytes], arrived: float) -> Message:
+    def _answer(self, scope: Message, body: IO[bytes] | None, answer: IO[bytes], arrived: float) -> Message:
         application = self._application
-        if body.tell() > LARGEST_BODY:
+        if body is None:
             application = _refusal(413, f"The body is larger than {LARGEST_BODY:,} bytes.")
         elif time.monotonic() - arrived > LONGEST_WAIT_SECONDS:
             application = _refusal(503, "The service is overloaded, and nothing was stored. Try again.")
@@ -68,7 +70,7 @@ class Gateway:
             start["status"] = int(status[:3])
             start["headers"] = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
 
-        chunks: Any = application(_environ(scope, body), start_response)
+        chunks: Any = application(_environ(scope, body or BytesIO()), start_response)
         try:
             for chunk in chunks:
                 answer.write(chunk)

@@ -96,7 +96,7 @@ class Story:
 
     def lists(self, service):
         """What each visitor would be shown next. A crawler's request is answered and not stored."""
-        robot = {"User-Agent": "Googlebot/2.1", "Content-Type": "application/json"}
+        robot = {"User-Agent": "Googlebot/2.1"}
         return [
             service.post(self.path, visit(each, STEPS), **robot).json()["recommendations"]
             for each in VISITORS

@@ -1,0 +1,124 @@
+import gzip
+import json
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import pytest
+
+from tests.service.make_backup import BACKUPS
+from tests.service.story import ORIGIN, PAGES, STEPS, VISITORS
+
+
+def tables(data):
+    found = {}
+    for line in map(json.loads, gzip.decompress(data).splitlines()[1:-1]):
+        if isinstance(line, dict):
+            columns, rows = line["columns"], found.setdefault(line["model"], [])
+        else:
+            rows.append(dict(zip(columns, line, strict=True)))
+    return found
+
+
+@pytest.mark.parametrize("path", sorted(BACKUPS.iterdir()), ids=lambda path: path.stem)
+def test_every_versions_fixture_restores(path, install):
+    installation = install()
+    installation.run("restore", path)
+    site = tables(path.read_bytes())["catalog.site"][0]
+    web = installation.start("web")
+    profile = web.post(f"/api/v1/sites/{site['key']}/profile", {"visitor": VISITORS[0]}).json()
+    assert {page["url"] for page in profile["pages"]} == {page["url"] for page in PAGES[:STEPS]}
+    assert "volcano" in [concept["label"] for concept in profile["concepts"]]
+    shown = web.post(
+        f"/api/v1/sites/{site['key']}/visits", {"url": f"{ORIGIN}/", "visitor": VISITORS[0]}
+    ).json()
+    assert {page["url"] for page in shown["recommendations"][:2]} == {f"{ORIGIN}/basalt", f"{ORIGIN}/ash"}
+    now = tables(installation.attempt("backup", "-", text=False).stdout)
+    assert len(now["tracking.visit"]) == len(VISITORS) * STEPS + 2
+    assert len(now["catalog.site_staff"]) == 1
+
+
+def test_sqlite_to_postgresql_and_back_changes_nothing(install, postgres):
+    data = max(BACKUPS.iterdir()).read_bytes()
+    seen = []
+    for installation in (install(), install(DATABASE_URL=postgres.new_database()), install()):
+        assert installation.attempt("restore", "-", input=data, text=False).returncode == 0
+        data = installation.attempt("backup", "-", text=False).stdout
+        seen.append(tables(data))
+    assert seen[0] == seen[1] == seen[2]
+    assert len(seen[0]["profiles.profile"]) == len(VISITORS)
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_backup_is_consistent_while_visits_arrive(story_in, database, request, tmp_path):
+    variables = (
+        {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if database != "sqlite" else {}
+    )
+    story, path = story_in(**variables), tmp_path / "live.backup"
+    service = story.installation.start("serve")
+    with ThreadPoolExecutor() as background:
+        saving = background.submit(story.installation.run, "backup", path)
+        for number in count():
+            body = {"url": PAGES[0]["url"], "visitor": f"{number:032x}", "view": f"{number:032x}"}
+            assert story.attempt(service, body) == 200
+            if saving.done():
+                break
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+    found = tables(path.read_bytes())
+    visitors = {visitor["id"] for visitor in found["tracking.visitor"]}
+    assert visitors >= {visit["visitor_id"] for visit in found["tracking.visit"]} != set()
+    absorbed = {visit["visitor_id"] for visit in found["tracking.visit"] if not visit["pending"]}
+    assert absorbed == {profile["visitor_id"] for profile in found["profiles.profile"]}
+
+    assert "already exists" in story.installation.attempt("backup", path).stderr
+    assert "not empty" in story.installation.attempt("restore", path).stderr
+    assert "Stop it first" in story.installation.attempt("restore", path, "--replace").stderr
+    service.stop()
+    story.installation.run("restore", path, "--replace")
+    assert tables(story.installation.attempt("backup", "-", text=False).stdout) == found
+
+
+def test_damaged_foreign_and_later_files_change_nothing(seed, story_in, tmp_path):
+    installation, good = story_in().installation, seed.backup.read_bytes()
+    lines = gzip.decompress(good).splitlines(keepends=True)
+    header = json.loads(lines[0])
+    later = (
+        json.dumps(header | {"version": "9.0", "migrations": [["catalog", "9999_future"]]}).encode() + b"\n"
+    )
+    files = [
+        ("cut short", good[: len(good) // 2]),
+        ("cut short", gzip.compress(b"".join(lines[:-1]))),
+        ("damaged", good[:-6] + b"??" + good[-4:]),
+        ("not a file as", b""),
+        ("not a file as", gzip.compress(b'{"url": "/a"}\n')),
+        ("later SiteIF (9.0)", gzip.compress(later + b"".join(lines[1:]))),
+    ]
+    installation.add_site("https://other.example.org")
+    before = tables(installation.attempt("backup", "-", text=False).stdout)
+    for message, data in files:
+        result = installation.attempt("restore", "-", "--replace", input=data, text=False)
+        assert (result.returncode, message in result.stderr.decode()) == (1, True), result.stderr
+    assert tables(installation.attempt("backup", "-", text=False).stdout) == before
+
+
+def test_rows_of_an_earlier_schema_are_migrated(install, postgres):
+    """Django's own `auth` app has the history that ours will have: here, before its later migrations."""
+    header = {
+        "kind": "siteif-backup",
+        "format": 1,
+        "version": "0.0.1",
+        "migrations": [["auth", "0001_initial"]],
+    }
+    lines = [
+        header,
+        {"model": "contenttypes.contenttype", "columns": ["id", "name", "app_label", "model"]},
+        [7, "A column that was dropped", "old", "th\0ing"],
+        {"end": 1},
+    ]
+    data = gzip.compress("".join(json.dumps(line) + "\n" for line in lines).encode())
+    for installation in (install(), install(DATABASE_URL=postgres.new_database())):
+        result = installation.attempt("restore", "-", input=data, text=False)
+        assert result.returncode == 0, result.stderr
+        now = tables(installation.attempt("backup", "-", text=False).stdout)
+        assert now["contenttypes.contenttype"][0] == {"id": 7, "app_label": "old", "model": "thing"}
+        assert now["catalog.site"] == []

@@ -1,0 +1,128 @@
+"""What an operator meets at the command line."""
+
+import re
+import signal
+import socket
+import stat
+
+import pytest
+from django.contrib.auth import authenticate
+from django.core.management import get_commands
+
+from agents.errors import InputError
+from siteif import environment
+from siteif.cli import HELP
+from siteif.service.admin_account import ensure_admin, reset_password
+from siteif.service.checks import check_installation
+from tests.service.family import children, is_alive
+from tests.service.running import free_port
+
+
+def assert_refused(result, *words):
+    assert result.returncode == 1
+    assert len(result.stderr.splitlines()) == 1, result.stderr
+    assert all(word in result.stderr for word in words), result.stderr
+
+
+def test_help_names_every_command_of_ours(install):
+    ours = {name for name, app in get_commands().items() if app.startswith("siteif")}
+    assert set(re.findall(r"^  (\w+)", HELP, re.MULTILINE)) == ours | {"check"}
+    assert install().run("--help") == HELP + "\n"
+    assert re.fullmatch(r"siteif \d+\.\d+\.\d+\n", install().run("--version"))
+
+
+def test_first_start_second_start_and_stop(install):
+    installation = install()
+    first = installation.start("serve")
+    assert len(first.password) >= 24
+    for name in ("secret_key", "siteif.sqlite3", "."):
+        assert stat.S_IMODE((installation.home / name).stat().st_mode) & 0o077 == 0
+    assert_refused(installation.attempt("serve", "--port", free_port()), "already running", first.url)
+    before = children(first)
+    assert first.stop() == 0
+    assert not any(map(is_alive, before))
+    assert len(first.output.splitlines()) == 4, first.output
+    assert f'src="{first.url}/s/' in installation.run("site", "add", "https://example.org", "--no-crawl")
+
+    second = installation.start("serve", port=first.port)
+    assert second.stop(signal.SIGTERM) == 0
+    assert "password" not in second.output
+
+
+def test_busy_port(story_in):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        assert_refused(story_in().installation.attempt("serve", "--port", port), f"Port {port}", "in use")
+
+
+def test_home_that_cannot_be_written(install, tmp_path):
+    (tmp_path / "file").touch()
+    assert_refused(install(SITEIF_HOME=str(tmp_path / "file/home")).attempt("serve"), "SITEIF_HOME")
+
+
+def test_database_that_cannot_be_used(install):
+    absent = install(DATABASE_URL=f"postgres://siteif:hunter2@127.0.0.1:{free_port()}/siteif").attempt(
+        "password"
+    )
+    assert_refused(absent, "DATABASE_URL", "refused")
+    assert "hunter2" not in absent.stderr
+    installation = install()
+    installation.home.mkdir()
+    (installation.home / "siteif.sqlite3").write_text("Not a database. " * 100)
+    assert_refused(installation.attempt("password"), str(installation.home), "not a database")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("SITEIF_URL", "next.example.org"),
+        ("SITEIF_URL", "https://example.org/?page=1"),
+        ("SITEIF_URL", "https://me:hunter2@example.org"),
+        ("SITEIF_TRUSTED_PROXIES", "proxy"),
+        ("DATABASE_URL", "mysql://me:hunter2@127.0.0.1/siteif"),
+        ("DATABASE_URL", "postgres://me:hunter2/x@127.0.0.1/siteif"),
+        ("DATABASE_URL", "hunter2"),
+        ("REDIS_URL", "127.0.0.1:6379"),
+        ("REDIS_URL", "redis://:hunter2/x@127.0.0.1"),
+    ],
+)
+def test_wrong_variable_is_named_and_its_password_is_not(name, value, monkeypatch, tmp_path):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(InputError, match=name) as raised:
+        (
+            environment.public_url(),
+            environment.networks("SITEIF_TRUSTED_PROXIES"),
+            environment.database(tmp_path),
+        )
+        environment.redis_url()
+    assert "hunter2" not in str(raised.value)
+
+
+def test_url_is_spelled_as_a_browser_would(monkeypatch):
+    monkeypatch.setenv("SITEIF_URL", " HTTPS://Next.Example.org:443/read/ ")
+    assert environment.public_url() == "https://next.example.org/read"
+
+
+def test_password_is_made_once_and_can_be_reset(db):
+    first = ensure_admin()
+    assert authenticate(username="admin", password=first).is_superuser
+    assert ensure_admin() is None
+    second = reset_password("admin")
+    assert authenticate(username="admin", password=second)
+    assert not authenticate(username="admin", password=first)
+    with pytest.raises(InputError, match="no account"):
+        reset_password("nobody")
+
+
+@pytest.mark.parametrize("url", ["https://next.example.org", "https://example.org/next"])
+def test_deploy_check_is_clean_in_production(install, url):
+    assert "no issues" in install(SITEIF_URL=url).run("check", "--deploy", "--fail-level", "WARNING")
+
+
+def test_checks_come_with_hints(settings, monkeypatch):
+    assert check_installation() == []
+    monkeypatch.setenv("SITEIF_RATELIMIT", "5")
+    settings.SITEIF_METRICS_TOKEN, settings.SITEIF_TRUSTED_PROXIES = "short", ["0.0.0.0/0"]
+    hints = {warning.id: warning.hint for warning in check_installation()}
+    assert hints.keys() == {"siteif.W001", "siteif.W004", "siteif.W006"}
+    assert hints["siteif.W001"] == "Did you mean SITEIF_RATE_LIMIT?"
