@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from resiliparse.parse.html import DocumentNode, HTMLTree
+from resiliparse.parse.html import ElementNode
 from w3lib.encoding import html_to_unicode
 
 from agents.errors import InputError
 from agents.pages_file import PageText
 from siteif.catalog import metadata
 from siteif.catalog.addresses import normalise
+from siteif.catalog.dom import attribute, parse, select
 from siteif.catalog.main_text import main_text, words
-from siteif.catalog.metadata import select
 
 MAX_NESTING = 400
 MAX_LINKS = 50_000
@@ -43,10 +43,7 @@ class Extracted:
 
 
 def extract(html: bytes, url: str, content_type: str = "", robots_headers: Iterable[str] = ()) -> Extracted:
-    tree = HTMLTree.parse(html_to_unicode(content_type, html)[1])
-    document, body = tree.document, tree.body
-    if body is None:
-        raise InputError("The page has no body.")
+    document, body = parse(html_to_unicode(content_type, html)[1])
     if body.query_selector(_TOO_DEEP):
         raise InputError(f"The page nests elements more than {MAX_NESTING} deep.")
     base = _first(_addresses(document, "base[href]", url)) or url
@@ -61,7 +58,7 @@ def extract(html: bytes, url: str, content_type: str = "", robots_headers: Itera
     main = main_text(body)  # from here on the body is without its furniture
     page = PageText(
         url=url,
-        title=metadata.title(tree, main.region, meta),
+        title=metadata.title(document, main.region, meta),
         text=main.text.replace("\0", ""),
         language=metadata.language(document, meta),
         published=published,
@@ -99,8 +96,8 @@ def resolved(references: Iterable[str], base: str) -> tuple[str, ...]:
     return tuple(addresses)
 
 
-def _addresses(document: DocumentNode, selector: str, base: str) -> tuple[str, ...]:
-    return resolved((element.getattr("href") or "" for element in select(document, selector)), base)
+def _addresses(document: ElementNode, selector: str, base: str) -> tuple[str, ...]:
+    return resolved((attribute(element, "href") for element in select(document, selector)), base)
 
 
 def _first(addresses: tuple[str, ...]) -> str:

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from resiliparse.extract.html2text import extract_plain_text
-from resiliparse.parse.html import ElementNode, HTMLTree
+from resiliparse.parse.html import ElementNode
 
-from siteif.catalog.metadata import own_headings, select
+from siteif.catalog.dom import attribute, parse, select, text_of
+from siteif.catalog.metadata import own_headings
 
 _MARKED = ("[data-siteif-content]", "[itemprop=articleBody]", "main", "[role=main]", "article")
 _NEVER_TEXT = """
@@ -44,7 +45,7 @@ def main_text(body: ElementNode) -> MainText:
             element.remove()
     region = _marked(body) or _around_heading(body)
     if region is None:
-        simple = HTMLTree.parse(_by_heuristics(body, links=True, preserve_formatting="minimal_html")).body
+        _, simple = parse(_by_heuristics(body, as_html=True))
         return MainText(body, _plain(simple), _hrefs(select(simple, "a[href]")), _has_teasers(body))
     links = select(region, "a[href]")
     length, linked = _length([region]), _length(links)
@@ -63,7 +64,7 @@ def words(text: str) -> list[str]:
 def _marked(body: ElementNode) -> ElementNode | None:
     """The one element that the page itself marks as its content."""
     for selector in _MARKED:
-        if len(found := select(body, selector)) == 1 and found[0].text.strip():
+        if len(found := select(body, selector)) == 1 and text_of(found[0]).strip():
             return found[0]
     return None
 
@@ -73,18 +74,26 @@ def _around_heading(body: ElementNode) -> ElementNode | None:
     headings = own_headings(body)
     if not headings:
         return None
-    element, most = headings[0].parent, _MOST * _length(select(body, "p"))
-    while element.tag != "body" and _length(select(element, "p")) < most:
-        element = element.parent
-    return element if most and element.tag != "body" else None
+    element, most = headings[0].parent_element, _MOST * _length(select(body, "p"))
+    while element and element.tag != "body":
+        if most and _length(select(element, "p")) >= most:
+            return element
+        element = element.parent_element
+    return None
 
 
-def _by_heuristics(region: ElementNode, **options: str | bool) -> str:
+def _by_heuristics(region: ElementNode, *, as_html: bool = False) -> str:
     # A section's id is usually its heading's words, and says nothing of its role.
     for section in select(region, "section[id], .section[id]"):
         section.delattr("id")
     return extract_plain_text(
-        region.inner_html, main_content=True, list_bullets=False, alt_texts=False, comments=False, **options
+        region.inner_html,
+        main_content=True,
+        list_bullets=False,
+        alt_texts=False,
+        comments=False,
+        links=as_html,
+        preserve_formatting="minimal_html" if as_html else True,
     )
 
 
@@ -106,9 +115,9 @@ def _has_teasers(region: ElementNode) -> bool:
 
 
 def _hrefs(links: list[ElementNode]) -> list[str]:
-    return [link.getattr("href") for link in links]
+    return [attribute(link, "href") for link in links]
 
 
 def _length(elements: list[ElementNode]) -> int:
-    text = "".join([element.text for element in elements])
+    text = "".join([text_of(element) for element in elements])
     return len(text) - sum(map(text.count, " \n\t"))

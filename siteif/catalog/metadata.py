@@ -5,10 +5,11 @@ from collections import defaultdict
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from resiliparse.parse.html import DocumentNode, ElementNode, HTMLTree
+from resiliparse.parse.html import ElementNode
 
 from agents.errors import InputError
 from siteif.catalog.addresses import absolute
+from siteif.catalog.dom import attribute, select, text_of
 
 MAX_TITLE_LENGTH = 300
 
@@ -21,29 +22,24 @@ _DATE_TAGS = ("article:published_time", "datepublished", "date", "dc.date", "dct
 _DATE_ELEMENTS = "time[itemprop=datePublished], time.published, time.dt-published, :is(article, main) time"
 
 
-def select(root: DocumentNode | ElementNode, selector: str) -> list[ElementNode]:
-    # The library's own list runs the query again at every step of a loop.
-    return list(root.query_selector_all(selector).values())
-
-
-def meta_tags(document: DocumentNode) -> Meta:
+def meta_tags(document: ElementNode) -> Meta:
     """Contents by lower-case name, "" if absent. The first of a name counts, but robots rules add up."""
     meta: Meta = defaultdict(str)
     for tag in select(document, "meta[content]"):
-        for attribute in ("name", "property", "itemprop", "http-equiv"):
-            name = (tag.getattr(attribute) or "").lower()
+        for naming in ("name", "property", "itemprop", "http-equiv"):
+            name = (attribute(tag, naming)).lower()
             if name and (name == "robots" or not meta[name]):
-                meta[name] = " ".join(f"{meta[name]} {tag.getattr('content')}".split())
+                meta[name] = " ".join(f"{meta[name]} {attribute(tag, 'content')}".split())
     return meta
 
 
 def line(element: ElementNode) -> str:
-    return " ".join(element.text.split()).strip("¶#\u200b ")[:MAX_TITLE_LENGTH]
+    return " ".join(text_of(element).split()).strip("¶\u200b ").removesuffix(" #")[:MAX_TITLE_LENGTH]
 
 
-def title(tree: HTMLTree, main: ElementNode, meta: Meta) -> str:
+def title(document: ElementNode, main: ElementNode, meta: Meta) -> str:
     """The page's own name, without the site's: the heading that the tab's title repeats, if there is one."""
-    tab = " ".join((tree.title or "").split())
+    tab = "".join(map(line, select(document, "title")[:1]))
     declared = meta["og:title"] or tab
     site_name = meta["og:site_name"]
     headings = [text for text in map(line, own_headings(main)) if text not in ("", site_name)]
@@ -69,27 +65,27 @@ def own_headings(region: ElementNode) -> list[ElementNode]:
 
 def _is_banner(heading: ElementNode) -> bool:
     link = heading.query_selector("a[href]") or heading.closest("a[href]")
-    return bool(link and re.fullmatch(r"(https?://[^/]+)?[./]*(index\.html?)?", link.getattr("href")))
+    return bool(link and re.fullmatch(r"(https?://[^/]+)?[./]*(index\.html?)?", attribute(link, "href")))
 
 
 def image(main: ElementNode, meta: Meta, base: str) -> str:
     """The picture chosen for sharing, or else the content's first that is not known to be small."""
     references = [meta["og:image"], meta["twitter:image"]]
     for picture in select(main, "img[src]" if main.tag != "body" else "figure img[src]"):
-        if not re.fullmatch(r"1?\d?\d(px)?", picture.getattr("width") or ""):
-            references.append(picture.getattr("data-src") or picture.getattr("src"))
+        if not re.fullmatch(r"1?\d?\d(px)?", attribute(picture, "width")):
+            references.append(attribute(picture, "data-src") or attribute(picture, "src"))
     for reference in references:
         with suppress(InputError):
             return absolute(reference, base)
     return ""
 
 
-def published(document: DocumentNode, meta: Meta, url: str) -> datetime | None:
+def published(document: ElementNode, meta: Meta, url: str) -> datetime | None:
     texts = [meta[name] for name in _DATE_TAGS]
     for script in select(document, "script[type='application/ld+json']"):
-        texts += _LINKED_DATE.findall(script.text)
+        texts += _LINKED_DATE.findall(text_of(script))
     if element := document.query_selector(_DATE_ELEMENTS):
-        texts.append(element.getattr("datetime") or "")
+        texts.append(attribute(element, "datetime"))
     texts += map("-".join, _DATE_IN_PATH.findall(url))
     return next(filter(None, map(iso_date, texts)), None)
 
@@ -105,9 +101,7 @@ def iso_date(text: str) -> datetime | None:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def language(document: DocumentNode, meta: Meta) -> str | None:
-    declared = (
-        document.query_selector("html").getattr("lang") or meta["content-language"] or meta["og:locale"]
-    )
+def language(document: ElementNode, meta: Meta) -> str | None:
+    declared = attribute(document, "lang") or meta["content-language"] or meta["og:locale"]
     code = re.match(r"\s*([a-z]{2,3})(?![a-z])", declared.lower())
     return code[1] if code else None

@@ -79,7 +79,7 @@ class Site(models.Model):
     removed = models.BooleanField(default=False, editable=False)
 
     objects = PresentSites()
-    including_removed = models.Manager()
+    including_removed = models.Manager()  # noqa: DJ012 (taken for a field)
 
     def __str__(self) -> str:
         return self.name

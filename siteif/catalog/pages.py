@@ -61,7 +61,14 @@ def crawled_pages(site: Site) -> QuerySet[Page]:
 
 def retire_pages(site: Site, pages: QuerySet[Page], reason: str) -> int:
     """Takes pages out of lists and nets, and drops their text. The rows stay, to tell every process."""
-    wiped = {"text": "", "text_digest": "", "headings": [], "links": [], "reading": None, "unread": False}
+    wiped: dict[str, Any] = {
+        "text": "",
+        "text_digest": "",
+        "headings": [],
+        "links": [],
+        "reading": None,
+        "unread": False,
+    }
     return change_pages(site, pages, retired=reason[:200], **wiped)
 
 

@@ -124,7 +124,7 @@ TEASER = f"<article><h2><a href=/a>Bees</a></h2>{STORY}</article>"
             NO_TEXT,
         ),
         (
-            "<main><h1>a.py</h1><div class=highlight><pre>def bees(): return the whole hive</pre></div></main>",
+            "<main><h1>a.py</h1><div class=highlight><pre>def bees(): return a b c</pre></div></main>",
             NO_TEXT,
         ),
         ("<main><h1>Poem</h1><pre>The bees go out at break of day</pre></main>", ""),

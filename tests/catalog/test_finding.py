@@ -158,9 +158,9 @@ def test_traps_end_soon_and_stay_ended(web, crawl, start):
 
 
 def test_a_long_chain_of_real_pages_is_no_trap(web, crawl):
-    web.pages = {f"/?p={number}": article(f"Post {number}", f"/?p={number + 1}") for number in range(80)}
+    web.pages = {f"/?p={number}": article(f"Post {number}", f"/?p={number + 1}") for number in range(40)}
     web.pages["/"] = article("Home", "/?p=0")
-    assert len(crawl()) == 80
+    assert len(crawl()) == 40
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """What later crawls change, and how workers take turns."""
 
+import os
+import time
 from contextlib import closing
 from datetime import timedelta
 
@@ -8,7 +10,7 @@ from django.utils import timezone
 
 from agents.keys import page_key
 from agents.pages_file import PageText
-from siteif.catalog.crawling import crawler, running
+from siteif.catalog.crawling import batch, crawler, fetching, running
 from siteif.catalog.crawling.crawler import Crawler
 from siteif.catalog.crawling.running import crawl_due_sites, crawl_site
 from siteif.catalog.crawling.status import crawl_status, failed_addresses, fetch_again, retry_failed
@@ -160,18 +162,29 @@ def test_a_page_that_kills_the_process_is_given_up_alone(web, local, monkeypatch
     class Killed(BaseException):
         pass
 
-    def fetch(client, robots, origins, address, real=crawler.fetch):
+    def download(client, robots, origins, address, real=crawler.download):
         if address.url.endswith("/a"):
             raise Killed
         return real(client, robots, origins, address)
 
-    monkeypatch.setattr(crawler, "fetch", fetch)
+    monkeypatch.setattr(crawler, "download", download)
     for _ in range(3):
         with pytest.raises(Killed):
             crawl_due_sites()
     crawl_due_sites()
     assert [row.url for row in failed_addresses(local)] == [f"{web.origin}/a"]
     assert local.pages.filter(title="B").exists()
+
+
+@pytest.mark.parametrize("mishap", [lambda: os._exit(1), lambda: time.sleep(60), lambda: 1 / 0])
+def test_a_page_that_crashes_or_hangs_the_parser_fails_alone(web, crawl, local, monkeypatch, mishap):
+    def extract(html, url, *more, real=fetching.extract):
+        return mishap() if url.endswith("/a") else real(html, url, *more)
+
+    monkeypatch.setattr(fetching, "extract", extract)
+    monkeypatch.setattr(batch, "SECONDS_TO_PARSE", 2)
+    assert crawl() == {"/b"}
+    assert "could not be parsed" in failed_addresses(local).get().reason
 
 
 def gaps(times):

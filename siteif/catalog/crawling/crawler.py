@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 from urllib.parse import urlsplit
 
 from django.db import transaction
@@ -13,9 +13,10 @@ from django.utils import timezone
 from agents.keys import page_key
 from siteif.catalog.addresses import origin_of
 from siteif.catalog.crawling.aliases import Aliases
+from siteif.catalog.crawling.batch import fetch_batch
 from siteif.catalog.crawling.diagnosis import diagnose
-from siteif.catalog.crawling.fetching import Fetched, fetch
-from siteif.catalog.crawling.frontier import MOST_ATTEMPTS, Frontier
+from siteif.catalog.crawling.fetching import download
+from siteif.catalog.crawling.frontier import Frontier
 from siteif.catalog.crawling.http import MOST_CONNECTIONS, Client, FetchError, PrivateAddress, is_loopback
 from siteif.catalog.crawling.recording import Recorder
 from siteif.catalog.crawling.robots import Robots, fetch_robots
@@ -24,7 +25,7 @@ from siteif.catalog.models import Address, Crawl, Site
 
 POLITE_DELAY = 0.5
 POLITE_LOOPBACK_CONNECTIONS = 2
-ADDRESSES_A_BATCH = 32
+ADDRESSES_A_BATCH = 80
 RECRAWL = timedelta(days=1)
 LOOK_FOR_NEW = timedelta(hours=1)
 TRY_AGAIN = timedelta(minutes=5)
@@ -36,7 +37,6 @@ class Crawler:
         self.site = site
         self.crawl = Crawl.objects.get_or_create(site=site)[0]
         self.client = Client(site.origins)
-        self._stop_starting_at = 0.0
 
     def close(self) -> None:
         self.client.close()
@@ -78,36 +78,20 @@ class Crawler:
         robots, frontier = Robots(self.crawl.robots), Frontier(self.site)
         recorder, delay = Recorder(self.site, frontier), self._delay(robots)
         connections = POLITE_LOOPBACK_CONNECTIONS if self.crawl.polite else MOST_CONNECTIONS
-        with ThreadPoolExecutor(connections) as threads:
-            while self.crawl.running and time.monotonic() + self.seconds_to_wait() < deadline:
-                time.sleep(self.seconds_to_wait())
-                addresses = frontier.take(1 if delay else ADDRESSES_A_BATCH)
-                if not addresses:
-                    self._settle()
-                    continue
-                self._stop_starting_at = max(deadline, time.monotonic() + 1)
-                results = list(threads.map(lambda address: self._fetch(robots, address), addresses))
-                batch = [
-                    (address, fetched) for address, fetched in zip(addresses, results, strict=True) if fetched
-                ]
-                frontier.put_back(
-                    [address for address, fetched in zip(addresses, results, strict=True) if not fetched]
-                )
-                recorder.record(batch)
-                self._rest(max([delay, *(fetched.pause for _, fetched in batch)]))
-                if batch and all(fetched.unreachable for _, fetched in batch):
-                    self._check_site_is_up(origin_of(batch[0][0].url))
-                on_batch()
-
-    def _fetch(self, robots: Robots, address: Address) -> Fetched | None:
-        if time.monotonic() > self._stop_starting_at:
-            return None
-        if address.attempts > MOST_ATTEMPTS:
-            return Fetched(failed=True, reason="The crawler stopped each time that it fetched this.")
-        fetched = fetch(self.client, robots, self.site.origins, address)
-        if fetched.pause:
-            self._stop_starting_at = 0
-        return fetched
+        get = partial(download, self.client, robots, self.site.origins)
+        while self.crawl.running and time.monotonic() + self.seconds_to_wait() < deadline:
+            time.sleep(self.seconds_to_wait())
+            if not (addresses := frontier.take(1 if delay else ADDRESSES_A_BATCH)):
+                self._settle()
+                continue
+            last_start = max(deadline, time.monotonic() + 1)
+            batch = fetch_batch(addresses, get, self.site.origins, connections, last_start)
+            frontier.put_back([address for address in addresses if address not in batch])
+            recorder.record(batch)
+            self._rest(max([delay, *(fetched.pause for fetched in batch.values())]))
+            if batch and all(fetched.unreachable for fetched in batch.values()):
+                self._check_site_is_up(origin_of(addresses[0].url))
+            on_batch()
 
     def _delay(self, robots: Robots) -> float:
         if not self.crawl.polite:

@@ -1,6 +1,5 @@
-"""Fetches one address and says what it turned out to be. Runs in threads, and never uses the database."""
+"""Fetches one address and says what it turned out to be. Nothing here uses the database."""
 
-import logging
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from siteif.catalog.addresses import absolute, normalise, origin_of
 from siteif.catalog.crawling.http import Answer, Client, FetchError, Unreachable
 from siteif.catalog.crawling.lists import LARGEST_LIST, Listed, read_list
 from siteif.catalog.crawling.robots import Robots
+from siteif.catalog.crawling.traps import wording_key
 from siteif.catalog.eligibility import HOME, LOGIN, kind_of, path_of
 from siteif.catalog.extraction import Extracted, extract, robot_rules
 from siteif.catalog.models import Address
@@ -27,7 +27,6 @@ NEEDS_LOGIN = "It needs a login."
 ELSEWHERE = "It redirects to another origin."
 
 Outcome = Address.Outcome
-logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -42,10 +41,12 @@ class Fetched:
     etag: str = ""
     last_modified: str = ""
     content: Extracted | None = None
+    wording_key: int | None = None
     listed: list[Listed] = field(default_factory=list)
 
 
-def fetch(client: Client, robots: Robots, origins: list[str], address: Address) -> Fetched:
+def download(client: Client, robots: Robots, origins: list[str], address: Address) -> Answer | Fetched:
+    """An answer for `interpret`, unless the status says it all."""
     origin = origin_of(address.url)
     if origin not in origins:
         return Fetched(Outcome.GONE, "Its origin is no longer one of this site's.")
@@ -54,17 +55,14 @@ def fetch(client: Client, robots: Robots, origins: list[str], address: Address) 
     if not robots.allows(address.url):
         return Fetched(Outcome.GONE, FORBIDDEN)
     try:
-        return _fetch(client, origins, address)
+        return _download(client, origins, address)
     except Unreachable as error:
         return Fetched(failed=True, reason=str(error), worth_retrying=True, unreachable=True)
     except (FetchError, InputError) as error:
         return Fetched(failed=True, reason=str(error))
-    except Exception as error:  # whatever one page does to a parser, the crawl goes on
-        logger.exception("Could not make out %s.", address.url)
-        return Fetched(failed=True, reason=f"It could not be made out ({type(error).__name__}).")
 
 
-def _fetch(client: Client, origins: list[str], address: Address) -> Fetched:
+def _download(client: Client, origins: list[str], address: Address) -> Answer | Fetched:
     is_list = address.kind == Address.Kind.LIST
     limits = {"html": LARGEST_PAGE, "" if is_list else "xml": LARGEST_LIST if is_list else LARGEST_PAGE}
     known = {"If-None-Match": address.etag, "If-Modified-Since": address.last_modified}
@@ -72,10 +70,10 @@ def _fetch(client: Client, origins: list[str], address: Address) -> Fetched:
     url = address.url
     for _ in range(RESPELLINGS):
         answer = client.get(url, limits, conditions)
+        if answer.status == 304 and conditions:
+            return _unchanged(answer)
         if answer.status not in (301, 302, 303, 307, 308):
-            return (
-                _unchanged(answer) if answer.status == 304 and conditions else _read(answer, address, origins)
-            )
+            return answer if answer.status == 200 else _refused(answer)
         # Headers are read as Latin-1, but servers write addresses in UTF-8.
         url = absolute(answer.headers.get("Location", "").encode("latin-1").decode(errors="replace"), url)
         if normalise(url) != address.url:
@@ -96,9 +94,14 @@ def _unchanged(answer: Answer) -> Fetched:
     return Fetched(Outcome.GONE, NOINDEX) if noindex else Fetched()
 
 
-def _read(answer: Answer, address: Address, origins: list[str]) -> Fetched:
-    if answer.status != 200:
-        return _refused(answer)
+def interpret(address: Address, answer: Answer, origins: list[str]) -> Fetched:
+    try:
+        return _read(address, answer, origins)
+    except InputError as error:
+        return Fetched(failed=True, reason=str(error))
+
+
+def _read(address: Address, answer: Answer, origins: list[str]) -> Fetched:
     content_type = answer.headers.get("Content-Type", "text/html")
     is_html = "html" in content_type.lower()
     if address.kind == Address.Kind.LIST or (answer.body and not is_html):
@@ -106,6 +109,7 @@ def _read(answer: Answer, address: Address, origins: list[str]) -> Fetched:
     elif is_html:
         content = extract(answer.body, address.url, content_type, answer.headers.getlist("X-Robots-Tag"))
         fetched = _page(content, address, origins)
+        fetched.wording_key = wording_key(content.page)
     else:
         return Fetched(Outcome.SKIPPED, "It is not a web page.")
     fetched.etag, fetched.last_modified = _validators(answer)

@@ -36,7 +36,7 @@ class Frontier:
         if kind == Address.Kind.PAGE and unwanted_kind(self.site, path_of(url)) in (CART, LOGIN, SEARCH):
             return
         self._known.add(key)
-        self._new.append(Address(site=self.site, key=key, url=url, depth=depth, kind=kind))
+        self._new.append(Address(site_id=self.site.id, key=key, url=url, depth=depth, kind=kind))
 
     def add_links(self, urls: Iterable[str], depth: int) -> None:
         for url in urls:
@@ -56,7 +56,8 @@ class Frontier:
         self._ask_again(changed)
 
     def save(self) -> None:
-        Address.objects.bulk_create(self._new, ROWS_A_QUERY, ignore_conflicts=True)
+        for start in range(0, len(self._new), ROWS_A_QUERY):
+            Address.objects.bulk_create(self._new[start : start + ROWS_A_QUERY], ignore_conflicts=True)
         self._new = []
 
     def take(self, most: int) -> list[Address]:
@@ -65,6 +66,8 @@ class Frontier:
         taken = list(waiting.order_by("attempts", "kind", "depth", "id")[:most])
         # Second tries go alone, so that such a page takes no others with it.
         taken = [address for address in taken if not address.attempts] or taken[:1]
+        if taken and taken[0].kind == Address.Kind.LIST:
+            taken = taken[:1]  # one list may be as large as a thousand pages
         waiting.filter(id__in=[address.id for address in taken]).update(attempts=F("attempts") + 1)
         for address in taken:
             address.attempts += 1

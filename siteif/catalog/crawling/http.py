@@ -83,6 +83,7 @@ def _cut_off(cut: Any) -> Iterator[None]:
     finally:
         late = clock.finished.is_set()
         clock.cancel()
+        clock.join()
     if late:
         raise TimeoutError
 

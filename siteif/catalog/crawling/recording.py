@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 
 from django.db import transaction
 from django.utils import timezone
@@ -18,6 +19,7 @@ from siteif.catalog.pages import crawled_pages, retire_pages, store_pages
 
 # An index of a thousand titles says no more about its reader than its opening does.
 UNFIT_TEXT_LENGTH = 2000
+ADDRESSES_A_TRANSACTION = 16
 
 Outcome = Address.Outcome
 
@@ -30,16 +32,22 @@ class Recorder:
         for url, dullness in site.addresses.filter(dullness__gt=0).values_list("url", "dullness"):
             self._dullness[traps.section_of(url)] += dullness
 
-    def record(self, batch: list[tuple[Address, Fetched]]) -> None:
+    def record(self, batch: dict[Address, Fetched]) -> None:
+        # In small writes, because on SQLite page views wait for each.
+        for address, fetched in batch.items():
+            self.frontier.add_listed(fetched.listed, address)
+        self.frontier.save()
+        remaining = iter(batch.items())
+        while some := list(islice(remaining, ADDRESSES_A_TRANSACTION)):
+            self._record(some)
+
+    def _record(self, some: list[tuple[Address, Fetched]]) -> None:
         pages: list[PageText] = []
         unfit: dict[str, str] = {}
-        wordings = [
-            traps.wording_key(fetched.content.page) if fetched.content else None for _, fetched in batch
-        ]
         with transaction.atomic():
-            for (address, fetched), wording in zip(batch, wordings, strict=True):
+            for address, fetched in some:
                 was_fetched = bool(address.outcome)
-                self._update(address, fetched, wording)
+                self._update(address, fetched)
                 if fetched.outcome == Outcome.GONE and was_fetched:
                     retire_pages(self.site, crawled_pages(self.site).filter(key=address.key), address.reason)
                 elif fetched.content and address.outcome == Outcome.PAGE:
@@ -50,7 +58,7 @@ class Recorder:
             store_pages(self.site, pages, Page.Source.CRAWLED, unfit)
             self.frontier.save()
 
-    def _update(self, address: Address, fetched: Fetched, wording: int | None) -> None:
+    def _update(self, address: Address, fetched: Fetched) -> None:
         address.failed = fetched.failed
         address.waiting = fetched.worth_retrying and address.attempts < MOST_ATTEMPTS
         address.attempts = address.attempts if address.waiting else 0
@@ -61,13 +69,12 @@ class Recorder:
             address.etag, address.last_modified = fetched.etag, fetched.last_modified
             if fetched.outcome == Outcome.GONE:  # a header that kept it out can go while its file stays
                 address.etag = address.last_modified = ""
-            address.content_key, address.wording_key = None, wording
+            address.content_key, address.wording_key = None, fetched.wording_key
             if fetched.target and fetched.outcome != Outcome.GONE:
                 self.frontier.add(fetched.target, address.depth + 1, address.kind)
             if fetched.content:
                 self._compare(address, fetched.content)
                 self._follow(address, fetched.content)
-            self.frontier.add_listed(fetched.listed, address)
         address.save(force_update=True)
 
     def _compare(self, address: Address, content: Extracted) -> None:
