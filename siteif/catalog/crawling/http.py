@@ -1,7 +1,8 @@
 """The only way out: GET requests to a site's own origins, bounded in size and time."""
 
 import socket
-from collections.abc import Iterable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -68,24 +69,24 @@ def is_loopback(host: str) -> bool:
 
 
 @contextmanager
-def _cut_off(cut: Any) -> Iterator[None]:
+def _cut_off(cut: Callable[[], object]) -> Iterator[None]:
     """A socket's time-out restarts with every byte, so a server that drips bytes needs a clock too."""
 
     def ring() -> None:
         with suppress(OSError, RuntimeError, ValueError):  # the answer ended just now
             cut()
 
+    deadline = time.monotonic() + ANSWER_SECONDS
     clock = Timer(ANSWER_SECONDS, ring)
     clock.daemon = True
     clock.start()
     try:
         yield
     finally:
-        late = clock.finished.is_set()
         clock.cancel()
         clock.join()
-    if late:
-        raise TimeoutError
+        if time.monotonic() >= deadline:
+            raise TimeoutError
 
 
 class _Guarded(HTTPConnection):
