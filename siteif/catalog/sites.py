@@ -36,12 +36,18 @@ def parse_origin(text: str) -> str:
     return origin
 
 
+def parse_start_url(text: str) -> str:
+    """Where crawls start if a site's address was given with a path, or ""."""
+    address = normalise(text)
+    return "" if address == f"{origin_of(address)}/" else address
+
+
 def add_site(origin: str, name: str = "", *, crawl: bool = True) -> Site:
     """Registers a site, or returns the one already at that origin. A path is where crawls start."""
-    start_url, origin = normalise(origin), parse_origin(origin)
+    start_url, origin = parse_start_url(origin), parse_origin(origin)
     defaults = {
         "name": name or urlsplit(origin).netloc[:200],
-        "start_url": "" if start_url == f"{origin}/" else start_url,
+        "start_url": start_url,
         "crawl_due_at": timezone.now() if crawl else None,
     }
     return Site.objects.get_or_create(origin=origin, defaults=defaults)[0]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from siteif.catalog.models import Site
 from siteif.dashboard.sequential import Sample, compare
+from siteif.recommend.live_test import start_of_test
 from siteif.tracking.models import Visit
 
 SITTING_GAP_SECONDS = 30 * 60
@@ -15,12 +16,12 @@ ROW = np.dtype([("visitor", "i8"), ("time", "f8"), ("shown", "?"), ("from_sideba
 
 
 def measure_live_test(site: Site) -> dict[str, Any]:
-    if site.live_test_started_at is None:
+    if (started := start_of_test(site)) is None:
         return {}
-    ours, plain = (_measures(_visits(site, arm)) for arm in (Visit.Arm.SITEIF, Visit.Arm.PLAIN))
+    ours, plain = (_measures(_visits(site, arm, started)) for arm in (Visit.Arm.SITEIF, Visit.Arm.PLAIN))
     comparisons = {name: compare(ours[name], plain[name]) for name in ours}
     return {
-        "started": site.live_test_started_at.timestamp(),
+        "started": started,
         "visitors": [ours["pages"].size, plain["pages"].size],
         "measures": {
             name: asdict(found) | {"sign": found.sign} for name, found in comparisons.items() if found
@@ -28,11 +29,8 @@ def measure_live_test(site: Site) -> dict[str, Any]:
     }
 
 
-def _visits(site: Site, arm: Visit.Arm) -> NDArray[np.void]:
-    assert site.live_test_started_at
-    visits = site.visits.filter(
-        arm=arm, visitor__isnull=False, time__gte=site.live_test_started_at.timestamp()
-    )
+def _visits(site: Site, arm: Visit.Arm, started: float) -> NDArray[np.void]:
+    visits = site.visits.filter(arm=arm, visitor__isnull=False, time__gte=started)
     rows = np.fromiter(visits.values_list("visitor", "time", "shown", "from_sidebar").iterator(10_000), ROW)
     return rows[np.lexsort((rows["time"], rows["visitor"]))]
 

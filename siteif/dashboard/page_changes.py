@@ -28,6 +28,8 @@ def change_chosen(site: Site, ids: list[int], change: Change) -> list[str]:
     """Returns the titles of the pages changed. One that is gone has no text left to read or recommend."""
     pages = site.pages.filter(pk__in=ids, retired="")
     change_pages(site, pages, **change.fields)
+    if change.fields is READ_AGAIN:
+        status.fetch_again(site, list(pages.values_list("key", flat=True)))
     return [title or url for title, url in pages.values_list("title", "url")]
 
 

@@ -4,10 +4,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 
-from siteif.catalog.crawling.status import failed_addresses
-from siteif.catalog.models import Page, Site
+from siteif.catalog.crawling.status import crawl_status, failed_addresses
+from siteif.catalog.models import Crawl, Page, Site
 
 LISTED = 10
 VISITS_SEARCHED = 1000
@@ -30,6 +30,23 @@ def page_problems(site: Site) -> dict[str, Any]:
         for rows, first in zip(failures, listed, strict=True)
     )
     return {"rows": [row for rows in listed for row in rows], "count": count}
+
+
+def reading_progress(site: Site) -> dict[str, Any]:
+    """The crawl and the reading as one step of the set-up: "busy", "stuck", "done" or ""."""
+    crawl = crawl_status(site)
+    pages = site.pages.filter(retired="").aggregate(
+        read=Count("pk", filter=Q(unread=False, read_error="")),
+        waiting=Count("pk", filter=Q(unread=True)),
+        given=Count("pk", filter=Q(source=Page.Source.GIVEN)),
+    )
+    if crawl.state in ("waiting", "running") or pages["waiting"]:
+        step = "busy"
+    elif crawl.problem not in ("", Crawl.Problem.TOO_LARGE) and not pages["given"]:
+        step = "stuck"
+    else:
+        step = "done" if pages["read"] else ""
+    return {"crawl": crawl, "pages": pages, "step": step}
 
 
 def has_live_visit(site: Site) -> bool:

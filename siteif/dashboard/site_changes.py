@@ -17,11 +17,11 @@ def save_settings(site: Site, changed: set[str]) -> None:
     """Writes only what changed, since workers write to the same row."""
     before = Site.objects.get(pk=site.pk)
     values = {name: getattr(site, name) for name in changed - {"staff"}}
-    if "live_test_percent" in changed and site.live_test_percent:
-        # Visits under another split would weigh the arms differently over time.
+    if changed & {"live_test_percent", "method"} and site.live_test_percent:
+        # Visits under another split or another method belong to another test.
         values["live_test_started_at"] = timezone.now()
     if changed & PLACES:
-        values |= {"crawl_due_at": timezone.now(), "wrong_origin": ""}
+        values |= {"start_url": site.start_url, "crawl_due_at": timezone.now(), "wrong_origin": ""}
     Site.objects.filter(pk=site.pk).update(**values)
     if changed & (PATTERNS | PLACES):
         transaction.on_commit(lambda: _reconsider_pages(before, site))

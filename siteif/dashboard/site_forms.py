@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from agents.errors import InputError
 from agents.ranking.methods import METHODS
 from siteif.catalog.models import Site
-from siteif.catalog.sites import parse_origin
+from siteif.catalog.sites import parse_origin, parse_start_url
 
 MOST_ORIGINS = 20
 LONGEST_PATTERNS = 10_000
@@ -18,7 +18,7 @@ WORDS = {
     "name": ("Name", "What the dashboard calls the site."),
     "origin": (
         "Address",
-        "Where the site lives, such as https://example.org. SiteIF will fetch pages from it.",
+        "Where the site lives, such as https://example.org. SiteIF crawls it, starting at the path if you give one.",
     ),
     "other_origins": (
         "Other addresses",
@@ -40,7 +40,7 @@ WORDS = {
     ),
     "live_test_percent": (
         "Share of visitors who get a plain list (%)",
-        "Up to 50, which gives the quickest answer. 0 stops the test; any other change starts it afresh.",
+        "Up to 50, which gives the quickest answer. 0 stops the test; a new share or method starts it afresh.",
     ),
     "ask_consent": (
         "Ask visitors before following them",
@@ -70,10 +70,13 @@ WORDS = {
 }
 
 
+def with_scheme(text: str) -> str:
+    return text if "://" in text else f"https://{text}"
+
+
 def checked_origin(text: str) -> str:
-    """People leave out the scheme."""
     try:
-        return parse_origin(text if "://" in text else f"https://{text}")
+        return parse_origin(with_scheme(text))
     except InputError as error:
         raise ValidationError(str(error)) from error
 
@@ -114,6 +117,7 @@ class SiteForm(forms.ModelForm):
         self.fields = {
             name: field for name, field in self.fields.items() if name in (self._meta.fields or ())
         }
+        self.initial["origin"] = self.instance.start_url or self.instance.origin
         for name, field in self.fields.items():
             field.label, field.help_text = WORDS[name]
 
@@ -121,6 +125,7 @@ class SiteForm(forms.ModelForm):
         origin = checked_origin(self.cleaned_data["origin"])
         if other := Site.objects.filter(origin=origin).exclude(pk=self.instance.pk).first():
             raise ValidationError(f"That address is already here, as “{other}”.")
+        self.instance.start_url = parse_start_url(with_scheme(self.cleaned_data["origin"]))
         return origin
 
     def clean(self) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from siteif.dashboard.interests import interest_labels, site_interests
 from siteif.dashboard.models import PageTotal, Summary
 from siteif.profiles.models import Profile
 from siteif.recommend.index import ranker_for
+from siteif.recommend.live_test import start_of_test
 from siteif.recommend.snapshots import latest_snapshot
 
 REST = 30  # times as long as the pass took
@@ -66,7 +67,7 @@ def _state(site: Site) -> str:
     last_visit = site.visits.order_by("id").values_list("id", flat=True).last()
     snapshot = latest_snapshot(site)
     parts = [last_visit, *profiles.values(), current_revision(site), snapshot and snapshot.pk]
-    return " ".join(map(str, [*parts, site.live_test_started_at]))
+    return " ".join(map(str, [*parts, start_of_test(site)]))
 
 
 def _visits_by_page(site: Site, catalogue: Catalogue) -> NDArray[np.int64]:

@@ -7,7 +7,7 @@ from siteif.catalog.models import Site
 from siteif.dashboard.charts import Scale
 from siteif.dashboard.models import Summary
 from siteif.dashboard.sequential import FEWEST_CONTRIBUTORS, FEWEST_VISITORS
-from siteif.recommend.live_test import PLAIN_METHOD
+from siteif.recommend.live_test import PLAIN_METHOD, start_of_test
 
 FEWEST_QUESTIONS = 100
 PAPERS = {
@@ -48,14 +48,13 @@ def latest_replay(site: Site) -> dict[str, Any] | None:
 
 
 def live_test(site: Site, summary: Summary) -> dict[str, Any] | None:
-    if site.live_test_started_at is None:
+    if (started := start_of_test(site)) is None:
         return None
     # Until the next summary, the stored figures may be those of an earlier test.
-    stored = (
-        summary.live_test if summary.live_test.get("started") == site.live_test_started_at.timestamp() else {}
-    )
+    stored = summary.live_test if summary.live_test.get("started") == started else {}
     measures = [_measure(name, found) for name, found in stored.get("measures", {}).items()]
     return {
+        "started": started,
         "visitors": stored.get("visitors", [0, 0]),
         "measures": measures,
         "missing": [

@@ -94,7 +94,8 @@ def test_titles_labels_and_names_stay_text(tab, visit, stocked):
             None,
         ], url
     visit(address("visitor", stocked, visitor))
-    tab.locator("#net [data-concept]:visible", has_text="<img").first.click()
+    print(tab.locator("#net").inner_html()[:3000], odd.reading)
+    tab.locator("#net [data-concept]:visible", has_text="<img").first.click(timeout=2000)
     expect(tab.locator("#concept h2")).to_have_text(MARKUP)
     visit(address("visitors", stocked))
     tab.locator("[data-tip]").first.hover()

@@ -82,4 +82,4 @@ def test_a_crawl_that_finds_nothing_says_why(tab, service, tmp_path, files, caus
         (tmp_path / name).write_text(content)
     with website(tmp_path) as origin:
         add_site(tab, service, origin)
-        expect(tab.locator("#crawl .notice")).to_contain_text(cause, **PATIENCE)
+        expect(tab.locator("#crawl.stuck .notice")).to_contain_text(cause, **PATIENCE)

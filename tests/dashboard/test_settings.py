@@ -29,6 +29,7 @@ def test_an_address_is_taken_as_people_type_it(admin_client, typed):
     site = Site.objects.get()
     assert (site.origin, site.name) == ("https://example.org", "example.org")
     assert site.crawl_due_at
+    assert site.start_url == ("https://example.org/blog/" if "blog" in typed else "")
     assert response.url == address("setup", site)
 
 
@@ -62,6 +63,13 @@ def test_saving_without_a_change_changes_nothing(admin_client, site):
     assert site.other_origins == ["https://blog.example.org", "https://shop.example.org"]
     assert save(admin_client, site).status_code == 302
     assert [entry.action for entry in AuditEntry.objects.all()] == ["Changed: Other addresses"]
+
+
+def test_a_moved_site_is_no_longer_crawled_at_its_old_address(admin_client, db):
+    site = add_site("https://example.org/blog/", crawl=False)
+    assert "https://example.org/blog/" in text_at(admin_client, address("catalog_site_change", site))
+    save(admin_client, site, origin="https://new.example")
+    assert site.start_pages == ["https://new.example/"]
 
 
 def test_patterns_reach_the_index(editor, stocked, django_capture_on_commit_callbacks):

@@ -1,5 +1,6 @@
 """Numbers and times as the dashboard writes them."""
 
+import re
 import time
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -8,6 +9,8 @@ from typing import Any
 from django import template
 from django.template.defaultfilters import floatformat
 from django.utils.dateformat import format as format_date
+from django.utils.html import escape
+from django.utils.safestring import mark_safe
 
 register = template.Library()
 UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
@@ -43,6 +46,12 @@ def change_from(value: float | None, before: float | None) -> str:
 @register.filter
 def at(mapping: Mapping[Any, Any], key: Any) -> Any:
     return mapping.get(key)
+
+
+@register.filter
+def with_code(text: str) -> str:
+    """Sets what stands between backticks as code."""
+    return mark_safe(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 @register.filter

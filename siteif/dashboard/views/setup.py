@@ -1,32 +1,26 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from siteif.catalog.crawling.status import crawl_status, left_out_addresses, request_crawl
+from siteif.catalog.crawling.status import left_out_addresses, request_crawl
 from siteif.catalog.models import Site, new_secret
 from siteif.dashboard import audit
 from siteif.dashboard.access import is_superuser
 from siteif.dashboard.health import worker_health
-from siteif.dashboard.problems import has_live_visit, page_problems, snippet_problem
+from siteif.dashboard.problems import has_live_visit, page_problems, reading_progress, snippet_problem
 from siteif.dashboard.views.common import ROWS_A_PAGE, show
 
 
 def setup(request: HttpRequest, site: Site) -> HttpResponse:
-    read = Count("pk", filter=Q(unread=False, read_error=""))
-    pages = site.pages.filter(retired="").aggregate(read=read, waiting=Count("pk", filter=Q(unread=True)))
-    status = crawl_status(site)
     return show(
         request,
         site,
         "setup",
         "Set-up",
         snippet_problem=snippet_problem(site),
-        crawl=status,
-        busy=status.state in ("waiting", "running") or pages["waiting"],
-        pages=pages,
+        **reading_progress(site),
         left_out=left_out_addresses(site).values_list("url", "reason")[:ROWS_A_PAGE],
         visited=has_live_visit(site),
         problems=page_problems(site),
