@@ -80,6 +80,8 @@ def prepare(data: Path, home: Path, pages: int) -> tuple[str, list[list[str]]]:
 
     migrate()
     site = add_site(ORIGIN, crawl=False)
+    site.retention_days = 36500  # the whole log, however many years it spans
+    site.save()
     past, future = split_visits(
         data / "visits.csv", write_pages(data / "pages.jsonl.gz", home / "pages", pages)
     )
