@@ -18,7 +18,7 @@ WORDS = {
     "name": ("Name", "What the dashboard calls the site."),
     "origin": (
         "Address",
-        "Where the site lives, such as https://example.org. SiteIF crawls it, starting at the path if you give one.",
+        "Such as https://example.org. SiteIF crawls it, starting at the path if you give one.",
     ),
     "other_origins": (
         "Other addresses",
@@ -40,7 +40,7 @@ WORDS = {
     ),
     "live_test_percent": (
         "Share of visitors who get a plain list (%)",
-        "Up to 50, which gives the quickest answer. 0 stops the test; a new share or method starts it afresh.",
+        "Up to 50, which gives the quickest answer. 0 stops the test; a new share or method restarts it.",
     ),
     "ask_consent": (
         "Ask visitors before following them",
@@ -113,7 +113,8 @@ class SiteForm(forms.ModelForm):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.fields = {
             name: field for name, field in self.fields.items() if name in (self._meta.fields or ())
         }

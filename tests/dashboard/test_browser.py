@@ -81,11 +81,11 @@ def test_titles_labels_and_names_stay_text(tab, visit, stocked):
     add_pages(stocked, [PageText("/odd", MARKUP, f"Zyxqv zyxqv zyxqv. {MARKUP}", "en")])
     odd = stocked.pages.get(url__endswith="/odd")
     odd.reading["concepts"][0][:2] = f"term:{MARKUP}", MARKUP
-    odd.read_error = MARKUP
     odd.save()
     add_pages(stocked, [])
     add_readers(stocked, {f"{MARKUP} {number}": ["/odd"] for number in range(3)}, days_ago=0)
-    Site.objects.update(name=MARKUP)
+    Site.objects.update(name=MARKUP, wrong_origin=MARKUP)
+    stocked.pages.filter(url__endswith="/garden/8").update(read_error=MARKUP)
     visitor = stocked.visitors.order_by("id").last()
     for url in every_page(stocked, visitor, odd):
         visit(url)
@@ -94,8 +94,7 @@ def test_titles_labels_and_names_stay_text(tab, visit, stocked):
             None,
         ], url
     visit(address("visitor", stocked, visitor))
-    print(tab.locator("#net").inner_html()[:3000], odd.reading)
-    tab.locator("#net [data-concept]:visible", has_text="<img").first.click(timeout=2000)
+    tab.locator("#net [data-concept]:visible", has_text="<img").first.click()
     expect(tab.locator("#concept h2")).to_have_text(MARKUP)
     visit(address("visitors", stocked))
     tab.locator("[data-tip]").first.hover()

@@ -12,7 +12,7 @@ from tests.dashboard.stock import log_in
 from tests.recommend.conftest import article
 from tests.service.running import Installation
 
-PATIENCE = {"timeout": 120_000}
+PATIENCE = {"timeout": 90_000}
 
 
 class QuietFiles(SimpleHTTPRequestHandler):

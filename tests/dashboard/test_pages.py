@@ -49,6 +49,7 @@ def test_a_failed_page_gives_its_reason_and_can_be_retried(editor, stocked, basa
         stocked, stocked.pages.filter(pk=basalt.pk), read_error="The reader ran out of time", reading=None
     )
     assert "The reader ran out of time" in text_at(editor, address("overview", stocked))
+    assert "Eligible" not in text_at(editor, address("page", stocked, basalt))
     assert listed(editor, stocked, only="failed") == [basalt.title]
     editor.post(address("retry_pages", stocked))
     assert read_pending_pages(stocked) == 1
