@@ -5,12 +5,15 @@ import csv
 import random
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 
 from agents.catalogue import Catalogue, Entry
+from agents.keys import page_key
 from agents.pages_file import read_pages_file
+from agents.ranking.log import Log
 from agents.reading.bulk import read_many
 from agents.wup.history import History, Seen
 
@@ -37,6 +40,17 @@ def read_catalogue(folder: Path, cache: Path | None) -> Catalogue:
     if cache:
         np.savez(cache, **catalogue.to_arrays())
     return catalogue
+
+
+def read_log(folder: Path) -> Log:
+    with (folder / "visits.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    numbers: dict[str, int] = {}
+    return Log.of(
+        [numbers.setdefault(row["visitor"], len(numbers) + 1) for row in rows],
+        [page_key(row["url"]) for row in rows],
+        [datetime.fromisoformat(row["time"]).timestamp() for row in rows],
+    )
 
 
 def history_of(catalogue: Catalogue, rows: Iterable[int], start: float = 0) -> History:

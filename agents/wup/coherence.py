@@ -25,6 +25,9 @@ SPREADS_BELOW_MEAN = 1.15
 SHARE_OF_MEDIAN = 0.6
 TIMES_CHANCE = 2.0
 
+LOOSEST_CORE = 0.2  # a cosine: where hardly any page fits another, none is the odd one out
+WIDEST_CHANCE = 0.25  # or a field that makes up much of a site could never beat chance
+
 
 @dataclass(frozen=True)
 class Policy:
@@ -84,7 +87,10 @@ def _by_nearest_pages(catalogue: Catalogue, rows: NDArray[np.int32], policy: Pol
     vectors = vectors[known]
     cosines = vectors @ vectors.T
     np.fill_diagonal(cosines, -np.inf)
-    support = np.sort(cosines, axis=1)[:, -NEIGHBOURS:].mean(axis=1) / space.chance(vectors)
+    nearest = np.sort(cosines, axis=1)[:, -NEIGHBOURS:].mean(axis=1)
+    if np.median(nearest) < LOOSEST_CORE:
+        return None
+    support = nearest / np.minimum(space.chance(vectors), WIDEST_CHANCE)
     relative = support.mean() - SPREADS_BELOW_MEAN * support.std(), SHARE_OF_MEDIAN * np.median(support)
     threshold = float(min(*relative, TIMES_CHANCE))
     scores = np.full(len(rows), np.nan)

@@ -8,7 +8,7 @@ import struct
 import zlib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -52,11 +52,11 @@ def among(keys: NDArray[np.int64], chosen: Collection[int]) -> NDArray[np.bool_]
 @dataclass(frozen=True, eq=False)
 class History:
     # The latest RECENT_PAGES distinct pages, oldest first, and when each was last visited.
-    pages: NDArray[np.int64] = field(default_factory=partial(np.empty, 0, np.int64))
-    times: NDArray[np.float64] = field(default_factory=partial(np.empty, 0, np.float64))
+    pages: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    times: NDArray[np.float64] = field(default_factory=lambda: np.empty(0, np.float64))
     # Every page read, sorted by key, and the longest time spent on each.
-    read: NDArray[np.int64] = field(default_factory=partial(np.empty, 0, np.int64))
-    longest: NDArray[np.int16] = field(default_factory=partial(np.empty, 0, np.int16))
+    read: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    longest: NDArray[np.int16] = field(default_factory=lambda: np.empty(0, np.int16))
     # The coherence pass's verdicts, as (page, time of its visit): reading a page again lifts its verdict.
     incoherent: frozenset[tuple[int, float]] = frozenset()
     choices: Choices = field(default_factory=Choices)

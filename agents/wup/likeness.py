@@ -52,7 +52,7 @@ class Space:
         return _unit(np.hstack([thematic, LEXICON_PART * lexical]))
 
     def chance(self, vectors: Vectors) -> NDArray[np.float32]:
-        """The spread of each vector's cosine with pages taken at random, which is wider in a crowded field."""
+        """The spread of each vector's cosine with pages taken at random: wider in a crowded field."""
         return np.sqrt(np.maximum(((vectors @ self._covariance) * vectors).sum(axis=1), 1e-6))
 
     def _flattened(self, rows: NDArray[np.integer]) -> csr_array:

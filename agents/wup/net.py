@@ -40,6 +40,7 @@ class SemanticNet:
     weights: NDArray[np.float32]  # (nodes,)
     page_rows: NDArray[np.int32]  # (pages,) catalogue rows of the pages that teach, oldest first
     page_weights: NDArray[np.float32]  # (pages,) w(p)
+    muted: frozenset[str]
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -122,7 +123,9 @@ def build_net(history: History, catalogue: Catalogue, now: float, half_life_days
         strengths = (strengths * ~muted)[left]
 
     columns, weights = _strongest_sums(concepts.ravel(), (strengths * page_weights[:, None]).ravel())
-    return SemanticNet(catalogue, columns, weights, rows, page_weights.astype(np.float32))
+    return SemanticNet(
+        catalogue, columns, weights, rows, page_weights.astype(np.float32), history.choices.muted
+    )
 
 
 def _strongest_sums(

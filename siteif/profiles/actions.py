@@ -17,11 +17,11 @@ class TooManyChoices(InputError):
     pass
 
 
-def act(visitor: Visitor, action: str, target: str) -> None:
+def act(visitor: Visitor, action: str, target: str, language: str = "en") -> None:
     """`target` is a concept id or a page key. One that has gone since the page was drawn is passed over."""
     if action not in ACTIONS:
         raise InputError(f"There is no action {action[:40]!r}.")
-    model = load_model(visitor)
+    model = load_model(visitor, language)
 
     def change(choices: Choices) -> Choices:
         changed = ACTIONS[action](choices, target, model)
@@ -33,12 +33,17 @@ def act(visitor: Visitor, action: str, target: str) -> None:
 
 
 def _mute_concept(choices: Choices, concept: str, model: UserModel) -> Choices:
-    known = {concept} if concept in model.net.catalogue.concept_columns else set()
-    return replace(choices, muted_concepts=choices.muted_concepts | known)
+    """The page shows a word once in each area, so its other senses in that area go with it."""
+    shown = {(each.label, each.area) for each in model.concepts if each.id == concept}
+    senses = {each.id for each in model.concepts if (each.label, each.area) in shown}
+    known = {concept} & model.net.catalogue.concept_columns.keys()
+    return replace(choices, muted_concepts=choices.muted_concepts | senses | known)
 
 
 def _unmute_concept(choices: Choices, concept: str, model: UserModel) -> Choices:
-    return replace(choices, muted_concepts=choices.muted_concepts - {concept})
+    shown = {muted.label for muted in model.muted if muted.id == concept and not muted.is_area}
+    senses = {muted.id for muted in model.muted if muted.label in shown}
+    return replace(choices, muted_concepts=choices.muted_concepts - senses)
 
 
 def _mute_area(choices: Choices, name: str, model: UserModel) -> Choices:

@@ -9,7 +9,7 @@ from django.utils.timesince import timesince
 from siteif.profiles.picture import draw_net
 from siteif.profiles.session import new_session
 from siteif.profiles.suggestions import suggestions_by_area
-from siteif.profiles.user_model import UserModel, load_model
+from siteif.profiles.user_model import UserModel, load_model, one_for_each_label
 from siteif.profiles.wording import wording
 from siteif.recommend.index import ranker_for
 from siteif.tracking.models import Visitor
@@ -21,12 +21,12 @@ def own_page_context(visitor: Visitor, language: str) -> dict[str, Any]:
     keys = ranker.catalogue.keys
     return {
         "session": new_session(visitor),
-        "model": model,
         "areas": [
             (area, [(page, int(keys[page.row])) for page in pages])
             for area, pages in zip(model.areas, suggestions, strict=True)
         ],
-        "other_concepts": [concept for concept in model.concepts if concept.area is None],
+        "other_concepts": one_for_each_label([concept for concept in model.concepts if concept.area is None]),
+        "muted_words": one_for_each_label(model.muted),
         "picture": draw_net(model),
         "history": [(page, _ago(page.time, language)) for page in model.pages],
         "has_older_pages": len(model.history.read) > len(model.pages),

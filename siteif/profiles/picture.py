@@ -11,9 +11,9 @@ from siteif.profiles.layout import place_boxes
 from siteif.profiles.user_model import AreaRow, ConceptRow, UserModel
 
 NARROW, WIDE = 340, 720
-MARGIN, HEADING, GUTTER = 14, 46, 16
+MARGIN, HEADING, GUTTER, PADDING = 14, 46, 16, 22
 CONCEPTS_IN_ALL, FEWEST_AN_AREA, MOST_AN_AREA = 36, 7, 20
-SMALLEST_FONT, LARGEST_FONT = 12, 18
+SMALLEST_FONT, LARGEST_FONT = 12, 22
 LONGEST_LABEL = 22
 ARCS_A_NODE, ARCS_BETWEEN_AREAS = 2, 4
 
@@ -24,6 +24,7 @@ class Node:
     text: str
     href: str
     font: int
+    tint: int  # percent
     x: int
     y: int
     width: int
@@ -81,21 +82,13 @@ def draw_net(model: UserModel, link: Callable[[str], str] = lambda concept_id: "
     if not model.areas:
         return Picture("", [])
     each = min(max(CONCEPTS_IN_ALL // len(model.areas), FEWEST_AN_AREA), MOST_AN_AREA)
-    areas = [replace(area, concepts=_leading(area.concepts, each)) for area in model.areas]
+    areas = [replace(area, concepts=area.words[:each]) for area in model.areas]
     told = (f"{area.name}: {', '.join(concept.label for concept in area.concepts)}" for area in areas)
     drawings = [
         _drawing("narrow", NARROW, 1, areas, model, link),
         _drawing("wide", WIDE, 2, areas, model, link),
     ]
     return Picture(". ".join(told), drawings)
-
-
-def _leading(concepts: list[ConceptRow], most: int) -> list[ConceptRow]:
-    """Two senses of one word would look like a mistake, so the stronger stands for both."""
-    by_label: dict[str, ConceptRow] = {}
-    for concept in concepts:
-        by_label.setdefault(concept.label, concept)
-    return list(by_label.values())[:most]
 
 
 def _drawing(
@@ -124,8 +117,11 @@ def _cluster(
         strength = concept.weight / model.concepts[0].weight
         font = SMALLEST_FONT + round((LARGEST_FONT - SMALLEST_FONT) * strength)
         text = Truncator(concept.label).chars(LONGEST_LABEL)
-        box = min(round(_ems(text) * font) + 22, width)
-        nodes.append(Node(concept, text, link(concept.id), font, 0, 0, box, font + 13))
+        font = min(font, int((width - PADDING) / max(_ems(text), 1)))
+        box = round(_ems(text) * font) + PADDING
+        nodes.append(
+            Node(concept, text, link(concept.id), font, round(4 + 26 * strength), 0, 0, box, font + 13)
+        )
     members = [concept.node for concept in concepts]
     sizes = np.array([(node.width, node.height) for node in nodes])
     centres = place_boxes(sizes, model.net.arcs[np.ix_(members, members)], width).tolist()

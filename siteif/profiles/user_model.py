@@ -4,6 +4,7 @@ import math
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import TypeVar
 
 import numpy as np
 
@@ -55,12 +56,19 @@ class AreaRow:
     concepts: list[ConceptRow]
     pages: list[PageRow]
 
+    @property
+    def words(self) -> list[ConceptRow]:
+        return one_for_each_label(self.concepts)
+
 
 @dataclass(frozen=True)
 class Muted:
     id: str
     label: str
     is_area: bool
+
+
+Labelled = TypeVar("Labelled", ConceptRow, Muted)
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,14 @@ class UserModel:
         catalogue, rows = self.net.catalogue, self.net.page_rows
         column = catalogue.concept_columns.get(concept_id)
         return _pages_at(self.pages, rows[(catalogue.top_concepts[rows] == column).any(axis=1)].tolist())
+
+
+def one_for_each_label(items: list[Labelled]) -> list[Labelled]:
+    """Two senses of one word would look like a mistake, so the first stands for both."""
+    by_label: dict[str, Labelled] = {}
+    for item in items:
+        by_label.setdefault(item.label, item)
+    return list(by_label.values())
 
 
 def history_now(visitor: Visitor) -> History:

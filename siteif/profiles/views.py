@@ -84,7 +84,7 @@ def _change(request: HttpRequest, site: Site) -> HttpResponse:
         erase(visitor)
         return remember(request, _notice(request, site, "erased"), None)
     try:
-        act(visitor, action, target)
+        act(visitor, action, target, language_of(request))
     except TooManyChoices:
         return _notice(request, site, "too_many", 400)
     return _reload(request, visitor, "&saved")

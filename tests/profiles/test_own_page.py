@@ -1,0 +1,167 @@
+import time
+
+import pytest
+
+from agents.keys import page_key
+from agents.pages_file import PageText
+from siteif.catalog.pages import store_pages
+from siteif.maintenance import maintain
+from siteif.profiles import actions
+from siteif.profiles.wording import LANGUAGES, wording
+from siteif.tracking.models import Visit, Visitor
+from tests.profiles.conftest import paths_on
+
+
+class OwnPage:
+    def __init__(self, reader, language="en"):
+        self.client, self.site, self.address = reader.client, reader.site, f"/s/{reader.site.key}/me"
+        self.ticket = reader.post("ticket")["ticket"]
+        self.response = self.client.post(
+            self.address, {"ticket": self.ticket, "language": language}, follow=True
+        )
+        self.session = self.response.context.get("session")
+
+    def do(self, action, target=""):
+        return self.client.post(
+            self.address, {"session": self.session, "do": f"{action} {target}"}, follow=True
+        )
+
+    def key(self, path):
+        return page_key(self.site.origin + path)
+
+
+def test_each_area_suggests_unread_pages_of_its_own(reader):
+    reader.read(*paths_on("volcanoes", 5), *paths_on("composers", 4))
+    response = OwnPage(reader).response
+    for (_, suggestions), topic, read in zip(
+        response.context["areas"], ("volcanoes", "composers"), (5, 4), strict=True
+    ):
+        paths = [page.url.removeprefix(reader.site.origin) for page, _ in suggestions]
+        assert len(set(paths) & set(paths_on(topic)[read:])) >= 3
+        assert not set(paths) & set(paths_on(topic, read))
+    assert response["Cache-Control"] == "no-store"
+    assert reader.secret not in response.text
+
+
+def test_muting_an_area_takes_it_out_of_the_next_sidebar_and_unmuting_brings_it_back(reader):
+    music, volcanoes = paths_on("composers", 2), paths_on("volcanoes")
+    reader.read(*music, *volcanoes[:5])
+    page, area = OwnPage(reader), reader.profile["areas"][0]
+    page.do("mute_area", area["id"])
+    page.do("mute_area", area["id"])
+    assert not set(reader.read(volcanoes[4])) & set(volcanoes)
+    [left] = reader.profile["areas"]
+    assert sorted(left["pages"]) == sorted(reader.site.origin + path for path in music)
+    assert reader.profile["muted"] == [{"id": area["id"], "label": "Volcanoes", "area": True}]
+    page.do("unmute_area", area["id"])
+    assert set(reader.read(volcanoes[4])) & set(volcanoes)
+
+
+def test_a_muted_concept_leaves_the_profile_and_the_reasons(reader):
+    reader.read(*paths_on("volcanoes", 5))
+    page, concepts = OwnPage(reader), reader.profile["concepts"]
+    [lava] = [concept["id"] for concept in concepts if concept["label"] == "lava"]
+    page.do("mute_concept", lava)
+    assert lava not in [concept["id"] for concept in reader.profile["concepts"]]
+    sidebar = reader.post("visits", url=paths_on("volcanoes")[0], limit=20)["recommendations"]
+    assert not any("lava" in shown["reason"] for shown in sidebar)
+    page.do("unmute_concept", lava)
+    assert lava in [concept["id"] for concept in reader.profile["concepts"]]
+
+
+def test_a_page_of_no_interest_is_not_suggested_until_it_is_restored(reader):
+    paths = paths_on("volcanoes", 3)
+    best = reader.read(*paths)[0]
+    page = OwnPage(reader)
+    assert len(page.do("not_interested", page.key(best)).context["hidden_pages"]) == 1
+    assert best not in reader.read(paths[-1], limit=50)
+    page.do("restore", page.key(best))
+    assert best in reader.read(paths[-1])
+
+
+def test_a_restored_page_teaches_again_and_is_never_set_aside_again(reader, stray):
+    page = OwnPage(reader)
+    assert wording("en")["why_incoherent"] in page.response.text
+    page.do("restore", page.key(stray))
+    reader.read(paths_on("volcanoes")[-1])
+    maintain(reader.site)
+    assert reader.set_aside == []
+    assert len(reader.profile["areas"]) == 2
+
+
+def test_the_download_holds_every_visit_and_choice(reader):
+    first, second, unread = paths_on("volcanoes", 3)
+    reader.read(first, second, first)
+    page = OwnPage(reader)
+    page.do("not_interested", page.key(unread))
+    response = page.do("download")
+    data, origin = response.json(), reader.site.origin
+    assert response["Content-Disposition"].startswith("attachment")
+    assert [visit["url"] for visit in data["visits"]] == [origin + first, origin + second, origin + first]
+    assert data["not_interested"] == [origin + unread]
+    assert {arc["from"] for arc in data["arcs"]} <= {concept["id"] for concept in data["concepts"]}
+
+
+def test_erasing_removes_everything_and_ends_the_session(reader, stray):
+    page = OwnPage(reader)
+    assert "has been erased" in page.do("erase").text
+    assert (Visitor.objects.count(), Visit.objects.count()) == (0, 0)
+    assert page.do("download").status_code == 403
+
+
+def test_a_change_needs_the_session_from_the_form(reader):
+    reader.read(*paths_on("volcanoes", 1))
+    page = OwnPage(reader)
+    for page.session in ("", page.ticket, page.session + "x", "é:é"):  # noqa: B020
+        assert page.do("erase").status_code == 403
+    assert Visit.objects.count() == 1
+
+
+def test_the_page_closes_after_half_an_hour_and_for_a_ticket_that_fails(reader, monkeypatch):
+    reader.read(*paths_on("volcanoes", 1))
+    page, start = OwnPage(reader), time.time()
+    monkeypatch.setattr(time, "time", lambda: start + 1900)
+    assert "nothing to show" in reader.client.get(page.address).text
+    monkeypatch.undo()
+    assert "Pages you read" in reader.client.get(page.address).text
+    assert "nothing to show" in reader.client.post(page.address, {"ticket": "0:x"}, follow=True).text
+
+
+@pytest.mark.parametrize(
+    "do", [("shout", ""), ("restore", "²"), ("restore", "9" * 19), ("not_interested", "")]
+)
+def test_a_malformed_choice_is_refused(reader, do):
+    reader.read(*paths_on("volcanoes", 1))
+    assert OwnPage(reader).do(*do).status_code == 400
+
+
+def test_choices_have_a_limit(reader, monkeypatch):
+    monkeypatch.setattr(actions, "MOST_CHOICES", 1)
+    reader.read(*paths_on("volcanoes", 1))
+    page = OwnPage(reader)
+    assert [page.do("not_interested", key).status_code for key in (1, 2)] == [200, 400]
+
+
+def test_titles_and_terms_stay_text(reader):
+    store_pages(reader.site, [PageText("/x", '"><script>alert(1)</script>', "The volcano erupted.", "en")])
+    maintain(reader.site)
+    reader.read("/x")
+    assert "<script" not in OwnPage(reader).response.text
+
+
+def test_every_language_has_every_word(reader, stray):
+    for language in LANGUAGES:
+        assert wording(language).keys() == wording("en").keys()
+        text = OwnPage(reader, language).response.text
+        assert f'<html lang="{language}">' in text
+        assert wording(language)["why_incoherent"] in text
+
+
+def test_a_muted_word_is_gone_in_every_sense_and_names_no_area(reader):
+    reader.read(*paths_on("volcanoes", 8))
+    page, area = OwnPage(reader), reader.profile["areas"][0]
+    page.do("mute_concept", area["id"])
+    assert "volcano" not in [concept["label"] for concept in reader.profile["concepts"]]
+    assert reader.profile["areas"][0]["name"] != area["name"] == "Volcanoes"
+    page.do("unmute_concept", area["id"])
+    assert reader.profile["muted"] == []

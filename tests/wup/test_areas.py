@@ -1,0 +1,74 @@
+import random
+
+import pytest
+
+from agents.catalogue import Catalogue, Entry
+from agents.reading.concepts import Concept, Reading
+from agents.wup.areas import MOST_AREAS, find_areas
+from agents.wup.naming import area_name
+from agents.wup.net import build_net
+
+BIRD, ENTITY, ABSTRACTION, RUN = "01503061-n", "00001740-n", "00002137-n", "01926311-v"
+KINDS_OF_BIRD = ("01558993-n", "01613294-n", "01621127-n")  # robin, eagle, owl
+
+
+def areas_of(magazine, paths, previous=(), catalogue=None):
+    return find_areas(build_net(magazine.history(paths), catalogue or magazine.catalogue, 0, 30), previous)
+
+
+def site_of(pages):
+    return Catalogue.build(
+        Entry(f"/{n}", "", Reading("en", tuple(Concept(id, id, weight) for id, weight in page.items())))
+        for n, page in enumerate(pages)
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_topic_is_an_area_with_a_plain_name(magazine, seed):
+    topics = {
+        "Planets": magazine.on("planets"),
+        "Composers": magazine.on("composers"),
+        "Birds": magazine.on("birds"),
+    }
+    paths = [path for pages in topics.values() for path in pages]
+    areas, catalogue = areas_of(magazine, random.Random(seed).sample(paths, len(paths))), magazine.catalogue
+    found = {
+        area_name(area.concept, catalogue, "en"): {catalogue.urls[row] for row in area.page_rows}
+        for area in areas
+    }
+    assert found == {name: set(pages) for name, pages in topics.items()}
+    assert [area.share for area in areas] == pytest.approx([10 / 25, 9 / 25, 6 / 25], abs=0.01)
+    nodes = [node for area in areas for node in area.nodes]
+    assert len(nodes) == len(set(nodes))
+
+
+def test_a_name_holds_as_an_area_grows(magazine):
+    paths, names = magazine.on("volcanoes"), []
+    for count in range(3, len(paths) + 1):
+        [area] = areas_of(magazine, paths[:count], names[-1:])
+        names.append(area.concept)
+    assert len(set(names)) == 1
+
+
+def test_a_previous_name_wins_a_near_tie_but_not_once_it_has_stopped_fitting(magazine):
+    page = {"term:top": 1.1, "term:a": 1, "term:b": 0.9, "term:c": 0.1}
+    catalogue = site_of([page | {f"term:own{n}": 1} for n in range(4)])
+    for previous, name in ((None, "term:top"), ("term:c", "term:top")):
+        assert areas_of(magazine, catalogue.urls, {previous}, catalogue)[0].concept == name
+    catalogue = site_of([{"term:a": 1, "term:b": 0.9, f"term:own{n}": 1} for n in range(4)])
+    assert areas_of(magazine, catalogue.urls, (), catalogue)[0].concept == "term:a"
+    assert areas_of(magazine, catalogue.urls, {"term:b"}, catalogue)[0].concept == "term:b"
+
+
+def test_an_area_is_named_for_what_its_subjects_are_and_never_vaguely(magazine):
+    catalogue = site_of(
+        [{kind: 1, ENTITY: 0.9, ABSTRACTION: 0.9, RUN: 0.9, BIRD: 0.5} for kind in KINDS_OF_BIRD]
+    )
+    [area] = areas_of(magazine, catalogue.urls, catalogue=catalogue)
+    assert [area_name(area.concept, catalogue, language) for language in ("en", "it")] == ["Birds", "Uccelli"]
+
+
+def test_few_areas_for_a_reader_of_everything_and_none_for_a_reader_of_nothing(magazine):
+    areas = areas_of(magazine, magazine.catalogue.urls)
+    assert len({area_name(area.concept, magazine.catalogue, "en") for area in areas}) == MOST_AREAS
+    assert areas_of(magazine, ["/unknown"]) == []
