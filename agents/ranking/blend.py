@@ -39,6 +39,7 @@ class Blend:
         linear = np.array([weights.get(name, 0) for name in INPUTS], np.float32)
         none = np.zeros(0, np.float32)
         by_signal = np.array([shares.get(signal.title, 0) for signal in BLENDED], np.float32)
+        by_signal /= max(by_signal.sum(), 1e-9)
         return cls(linear, none.reshape(0, len(INPUTS)), none, none.reshape(0, 0), none, none, by_signal)
 
     @staticmethod

@@ -34,6 +34,8 @@ class Case:
         history = _without_bounces(request.history)
         self.page = self.catalogue.row_of_key(request.page)
         self.current = -1 if self.page < 0 or self.catalogue.gone[self.page] else self.page
+        known = self.catalogue.languages[self.current] if self.current >= 0 else ""
+        self.language = primary_language(request.label_language or known)
         self.net = build_net(history, self.catalogue, request.now, request.half_life_days)
         self._history_rows = self.catalogue.rows_of(history.pages)
         self._split_history(history.times)
@@ -85,7 +87,7 @@ class Case:
         names, language_of = self.content.language_names, self.content.language_of
         if not self.request.languages or len(names) < 2:
             return np.ones(len(names), bool)
-        asked = {primary_language(tag) for tag in self.request.languages}
+        asked = {primary_language(tag) for tag in self.request.languages} | {self.language}
         spoken = np.array([name in asked for name in names])
         spoken[language_of[self.net.page_rows]] = True
         if self.page >= 0:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from agents.ragged import Ints
 from agents.ranking.tables import Tables
 
 # Cosines, of meanings and of concepts. Translations share fewer concepts, as the wordnets differ.
@@ -10,6 +11,7 @@ SAME_TEXT = 0.86
 TRANSLATED_CONCEPTS = 0.22
 TRANSLATED_SUM = 0.92
 TRANSLATED_TITLE_SUM = 1.6
+VARIED_PAGES = 60
 BARE_TITLE = 8  # fewer concepts than this; "Part 1" and "Part 2" of such a title are different pages
 
 
@@ -31,6 +33,14 @@ def same_text(tables: Tables, one: int, other: int, meaning: float) -> bool:
     return overlap >= SAME_TEXT and (
         not bare or catalogue.titles[one].casefold() == catalogue.titles[other].casefold()
     )
+
+
+def varied(tables: Tables, offered: Ints) -> Ints:
+    """`offered`, but with each page that resembles an earlier one moved to the end."""
+    meanings = tables.content.meanings[offered[:VARIED_PAGES]]
+    resembles = np.zeros(len(offered), bool)
+    resembles[: len(meanings)] = np.tril(meanings @ meanings.T >= CLOSE_MEANING, -1).any(axis=1)
+    return offered[np.argsort(resembles, kind="stable")]
 
 
 def distinct(tables: Tables, chosen: list[int], offered: list[int], count: int) -> list[int]:

@@ -11,7 +11,7 @@ from agents.ranking.blend import Blend, Weights
 from agents.ranking.candidates import measure, nominate
 from agents.ranking.case import Case
 from agents.ranking.discovery import discovery_bonus
-from agents.ranking.duplicates import distinct
+from agents.ranking.duplicates import distinct, varied
 from agents.ranking.methods import BLEND
 from agents.ranking.signals import SINGLE
 from agents.ranking.signals.base import Mask, best
@@ -39,6 +39,8 @@ class Listing:
 def compose(case: Case, method: str, blend: Blend) -> Listing:
     limit, listing = case.request.limit, Listing()
     current = [case.current] if case.current >= 0 else []
+    # Someone who has just arrived on no article is shown the breadth of the site.
+    stranger = method == BLEND and not current and len(case.request.history) <= 1 and not len(case.earlier)
 
     def take(rows: Ints, count: int) -> None:
         listing.rows += distinct(case.tables, current + listing.rows, _wanted(case, rows).tolist(), count)
@@ -48,7 +50,8 @@ def compose(case: Case, method: str, blend: Blend) -> Listing:
         listing.pinned = len(listing.rows)
     for judged in _rounds(case, method, blend, listing.rows):
         listing.rounds.append(judged)
-        take(judged.rows[np.argsort(-judged.scores, kind="stable")], limit - len(listing.rows))
+        ranked = judged.rows[np.argsort(-judged.scores, kind="stable")]
+        take(varied(case.tables, ranked) if stranger else ranked, limit - len(listing.rows))
         if len(listing.rows) >= limit:
             break
     return listing

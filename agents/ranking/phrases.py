@@ -19,6 +19,7 @@ _PHRASES = {
         "Também fala de {}",
         "Même sujet : {}",
     ),
+    "about": ("About {}", "Parla di {}", "Trata de {}", "Fala de {}", "Sujet : {}"),
     "similar": (
         "On a similar subject",
         "Su un argomento simile",

@@ -1,9 +1,11 @@
 """Each page's reason: the signal that raised it most, of those with something true to say."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 
-from agents.lexicon.lexicon import TERM_PREFIX, open_lexicon, primary_language
+from agents.lexicon.lexicon import TERM_PREFIX, open_lexicon
 from agents.ranking.blend import Blend
 from agents.ranking.case import Case
 from agents.ranking.listing import Listing
@@ -11,10 +13,13 @@ from agents.ranking.phrases import LANGUAGES, phrase
 from agents.ranking.request import Recommendation
 from agents.ranking.signals import BLENDED, SINGLE
 from agents.ranking.signals.base import Reason, Signal
+from agents.ranking.signals.matching import is_subject
 from agents.ranking.signals.popularity import Popularity
 
-SLIGHT = 0.15  # a signal that gave less than this share of the leading one's lift is not a reason
+SLIGHT = 0.05  # a signal that gave less than this share of the leading one's lift is not a reason
+DESCRIBING = 4  # leading concepts
 LONGEST_TITLE = 50
+MOST_NAMES = 4
 
 Lifts = dict[type[Signal], float]
 
@@ -28,7 +33,7 @@ def explain(case: Case, listing: Listing, blend: Blend) -> list[Recommendation]:
             reasons: Iterable[Reason] = [Reason("pinned")]
         else:
             reasons = _reasons(case, row, lifts[row]) if case.unread[row] else [Reason("again")]
-        text = next(filter(None, map(wording.say, reasons)), None) or phrase("more", wording.language)
+        text = wording.choose(row, reasons)
         shown = lifts.get(row, {}) if case.request.explain else {}
         signals = {kind.title: lift for kind, lift in shown.items()}
         page = catalogue.urls[row], catalogue.titles[row], catalogue.images[row]
@@ -63,41 +68,53 @@ def _reasons(case: Case, row: int, lifts: Lifts) -> Iterator[Reason]:
 
 
 class _Wording:
-    """Words the reasons of one list, varying the concepts that they name."""
+    """Words the reasons of one list, and avoids saying one thing twice."""
 
     def __init__(self, case: Case) -> None:
-        language = primary_language(case.request.label_language)
-        self.language = language if language in LANGUAGES else "en"
-        self.case, self.said = case, set[str]()
+        self.language = case.language if case.language in LANGUAGES else "en"
+        self.case, self.said = case, Counter[str]()
 
-    def say(self, reason: Reason) -> str | None:
-        if reason.concepts:
-            subject = self._subject(reason.concepts)
-            return phrase(reason.kind, self.language, subject) if subject else None
-        if reason.page < 0:
-            return phrase(reason.kind, self.language)
-        title = self.case.catalogue.titles[reason.page]
-        short = title if len(title) <= LONGEST_TITLE else title[:LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
-        return phrase(reason.kind, self.language, short) if title else None
+    def choose(self, row: int, reasons: Iterable[Reason]) -> str:
+        texts = []
+        for text in (text for reason in islice(reasons, 2) for text in self._ways_to_say(reason)):
+            texts.append(text)
+            if not self.said[text]:
+                break
+        text = min(texts, key=self.said.__getitem__) if texts else self._description(row)
+        self.said[text] += 1
+        return text
 
-    def _subject(self, columns: tuple[int, ...]) -> str:
+    def _description(self, row: int) -> str:
+        """Where no signal has anything to say, name the page's subject and claim no cause."""
+        catalogue = self.case.catalogue
+        leading = [column for column in catalogue.top_concepts[row, :DESCRIBING].tolist() if column >= 0]
+        subjects = tuple(column for column in leading if is_subject(catalogue.concept_ids[column]))
+        ways = self._ways_to_say(Reason("about", subjects)) if subjects else iter(())
+        return next(ways, phrase("more", self.language))
+
+    def _ways_to_say(self, reason: Reason) -> Iterator[str]:
+        names = self._names(reason.concepts)
+        for other in names[1:]:
+            yield phrase(reason.kind, self.language, phrase("and", self.language, names[0], other))
+        if names:
+            yield phrase(reason.kind, self.language, names[0])
+        if reason.page >= 0:
+            title = self.case.catalogue.titles[reason.page]
+            short = title if len(title) <= LONGEST_TITLE else title[:LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
+            yield phrase("like" if reason.concepts else reason.kind, self.language, short)
+        elif not reason.concepts:
+            yield phrase(reason.kind, self.language)
+
+    def _names(self, columns: tuple[int, ...]) -> list[str]:
         catalogue, muted = self.case.catalogue, self.case.request.history.choices.muted
         names: list[str] = []
-        for column in columns:
+        for column in columns[:MOST_NAMES]:
             concept = catalogue.concept_ids[column]
-            name = (
-                catalogue.labels[column]
-                if concept.startswith(TERM_PREFIX)
-                else _plural(concept, self.language)
-            )
-            if concept not in muted and not any(_overlap(name, other) for other in names):
+            is_term = concept.startswith(TERM_PREFIX)
+            name = catalogue.labels[column] if is_term else _plural(concept, self.language)
+            if concept not in muted and not (names and _overlap(name, names[0])):
                 names.append(name)
-        if not names:
-            return ""
-        subjects = [phrase("and", self.language, names[0], name) for name in names[1:]] + names[:1]
-        subject = next((subject for subject in subjects if subject not in self.said), subjects[0])
-        self.said.add(subject)
-        return subject
+        return names
 
 
 @lru_cache(maxsize=20_000)

@@ -15,7 +15,7 @@ class Request:
     languages: tuple[str, ...] = ()  # the browser's; none means any
     method: str = BLEND
     half_life_days: float = 30
-    label_language: str = "en"
+    label_language: str = ""  # the language that the current page declares; reasons are given in it
     explain: bool = False
 
 

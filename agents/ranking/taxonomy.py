@@ -1,6 +1,7 @@
 """Mean Wu-Palmer similarity between a history and every page, without visiting each pair of synsets.
 
-Each synset is given its longest way up to a root, which makes the taxonomy a tree. The depth of two
+A synset with several hypernyms keeps only the first, which makes the taxonomy a tree.
+ The depth of two
 synsets' least common subsumer is then the number of ancestors that they share, so
 
     WuPalmer(x, y) = 2 * shared ancestors / (depth(x) + depth(y))
@@ -78,7 +79,7 @@ def taxonomy_of(catalogue: Catalogue) -> Taxonomy:
 def _way_up(row: int) -> list[int]:
     lexicon, chain = open_lexicon(), [row]
     while len(parents := lexicon.hypernyms(chain[-1])):
-        parent = int(parents[lexicon.depth(parents, longest=True).argmax()])
+        parent = int(parents.min())
         if parent in chain:  # WordNet 3.0 has a cycle among its verbs
             break
         chain.append(parent)

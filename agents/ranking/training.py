@@ -15,11 +15,11 @@ from agents.ranking.log import ANONYMOUS, Log
 from agents.ranking.replay import Question, Replay
 
 MOST_QUESTIONS = 36_000
-FEWEST_EXAMPLES = 200
+FEWEST_EXAMPLES = 400
 FEWEST_VISITORS = 10
-FIRST_MARGIN = 1.65  # standard errors
+FIRST_MARGIN = 2  # standard errors
 HELD_OUT_SHARE = 0.06
-FEWEST_HELD_OUT, MOST_HELD_OUT = 100, 1500
+FEWEST_HELD_OUT, MOST_HELD_OUT = 120, 1500
 VISITOR_SHARE = 0.05  # of the questions, so that nobody can teach a site's blend alone
 
 
@@ -27,12 +27,7 @@ def refit(catalogue: Catalogue, log: Log, current: Blend) -> Blend | None:
     """A better blend than `current`, or None."""
     replay = Replay(catalogue, log)
     places = lessons(replay, len(log))
-    if len(places) < FEWEST_EXAMPLES:
-        return None
-    collector = Collector(len(places))
-    for question in replay.questions(places):
-        collect(collector, question)
-    return challenge(collector.examples, current)
+    return challenge(gather(replay, places), current) if len(places) >= FEWEST_EXAMPLES else None
 
 
 def lessons(replay: Replay, rows: int) -> Ints:
@@ -49,6 +44,13 @@ def lessons(replay: Replay, rows: int) -> Ints:
         return places[:0]
     by_visitor = Ragged.grouped(numbers, places, np.ones(len(places)), len(distinct))
     return np.sort(by_visitor.strongest(max(20, int(VISITOR_SHARE * len(places)))).items)
+
+
+def gather(replay: Replay, places: Ints) -> Examples:
+    collector = Collector(len(places))
+    for question in replay.questions(places):
+        collect(collector, question)
+    return collector.examples
 
 
 def collect(collector: Collector, question: Question) -> None:

@@ -60,7 +60,6 @@ def serve_page_view(site: Site, view: PageView, now: float | None = None) -> lis
     now = time.time() if now is None else now
     ranker = ranker_for(site)
     catalogue, page = ranker.catalogue, page_key(view.url)
-    row = catalogue.row_of_key(page)
     current = current_history(view.digest) if view.digest else Current(None, History())
     arm = arm_of(site, view.digest)
     if view.stored and view.digest:
@@ -78,7 +77,7 @@ def serve_page_view(site: Site, view: PageView, now: float | None = None) -> lis
         languages=view.languages,
         method=method_for(site, arm),
         half_life_days=site.half_life_days,
-        label_language=view.label_language or (catalogue.languages[row] if row >= 0 else "") or "en",
+        label_language=view.label_language,
     )
     return ranker.recommend(request) if view.limit else []
 

@@ -8,6 +8,7 @@ from agents.ranking.signals.base import Signal
 
 class Appeal(Signal):
     title = "Subject's appeal"
+    meaning = "Is on a subject that tends to draw readers"
     features = ("subject_read", "subject_chosen", "subject_follows")
 
     def measure(self, rows: Ints) -> list[Floats]:

@@ -24,6 +24,7 @@ class Signal:
     """One kind of evidence, looked up for one request."""
 
     title: ClassVar[str]
+    meaning: ClassVar[str]  # one line for the site's editors
     features: ClassVar[tuple[str, ...]] = ()
     nominates: ClassVar[int] = 0
 

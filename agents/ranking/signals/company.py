@@ -15,6 +15,7 @@ HALF_LIFE = 3 * 3600
 
 class Company(Signal):
     title = "Recent company"
+    meaning = "Was just read by people who read the visitor's pages"
     features = ("company", "company_lift", "company_now", "close_company_lift")
 
     def __init__(self, case: Case) -> None:

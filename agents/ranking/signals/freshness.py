@@ -12,6 +12,7 @@ NEW = 14 * DAY
 
 class Freshness(Signal):
     title = "Freshness"
+    meaning = "Is new, or new since the visitor's last visit"
     features = ("age", "new_this_week", "place_among_newest", "known_for", "new_to_visitor", "same_period")
     nominates = 15
 

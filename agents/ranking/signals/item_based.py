@@ -11,6 +11,7 @@ HISTORY_PAGES = 20
 
 class ItemBased(Signal):
     title = "Read together"
+    meaning = "Has the same readers as the visitor's pages"
     features = ("items_page", "items_recent", "items_history", "items_relative")
     nominates = 25
 

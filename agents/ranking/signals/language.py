@@ -8,6 +8,7 @@ from agents.ranking.signals.base import Signal
 
 class Language(Signal):
     title = "Language"
+    meaning = "Is in the language that the visitor reads most"
     features = ("language_share", "same_language")
 
     def measure(self, rows: Ints) -> list[Floats]:
@@ -17,5 +18,9 @@ class Language(Signal):
             return [np.ones(len(rows))] * len(self.features)
         read = np.bincount(content.language_of[net.page_rows], net.page_weights, count)
         languages = content.language_of[rows]
-        current = content.language_of[case.current] if case.current >= 0 else languages
+        current: Ints | int = languages
+        if case.current >= 0:
+            current = content.language_of[case.current]
+        elif case.language in content.language_names:
+            current = content.language_names.index(case.language)
         return [((read + 1) / (read.sum() + 1))[languages], languages == current]

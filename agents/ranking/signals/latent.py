@@ -13,6 +13,7 @@ UNIT = 1 / 300  # about the chance that a given page of a middling site is read 
 
 class Latent(Signal):
     title = "Reading patterns"
+    meaning = "Fits the site's broad patterns of who reads what, and in which order"
     features = tuple(f"{name}_{of}" for name in ("taste", "flow") for of in ("page", "recent", "history"))
     nominates = 25
 

@@ -13,10 +13,12 @@ HUB = 100  # a page with more links to it says nothing about the pages that shar
 
 class Links(Signal):
     title = "Links"
+    meaning = "Is linked from this page or the ones before it"
     features = (
         "linked",
         "link_share",
         "link_early",
+        "linked_hub",
         "links_back",
         "linked_from_previous",
         "linked_from_sitting",
@@ -58,18 +60,19 @@ class Links(Signal):
         followed = self.targets[:FOLLOWED]
         sharing = content.backlink_counts[followed]
         counts = case.pulse.counts.take(rows, axis=1)
-        links_out = content.link_counts[rows]
+        links_in, links_out = np.log1p(content.backlink_counts[rows]), content.link_counts[rows]
         shared = backlinks.total(followed[sharing <= HUB], sharing[sharing <= HUB] ** -0.5, size)[rows]
         return [
             linked,
             linked / np.sqrt(len(self.targets) + 1),
             places,
+            linked * links_in,
             *marks.take(rows, axis=1),
             links.total(case.sitting, case.sitting_weights, size)[rows],
             backlinks.total(case.sitting, case.sitting_weights, size, HUB)[rows],
             soft_log(links.total(followed, 1 / (content.link_counts[followed] + 1), size)[rows], 0.05),
             soft_log(shared / np.sqrt(links_out + 1), 0.05),
-            np.log1p(content.backlink_counts[rows]),
+            links_in,
             np.log1p(links_out),
             np.log(content.standing[rows]),
             np.log((counts[LINK_CLICKS] + 1) / (counts[LINK_CHANCES] + 1)),

@@ -1,16 +1,20 @@
 """What the signals that compare texts have in common."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from agents.catalogue import Catalogue
-from agents.lexicon.lexicon import TERM_PREFIX
+from agents.lexicon.lexicon import TERM_PREFIX, open_lexicon
 from agents.ragged import Floats, Ints
 from agents.ranking.case import Case
 from agents.ranking.signals.base import Reason
 
 NAMED_CONCEPTS = 12  # a reason names only what is among a page's leading concepts
 LEAST_MATCH = 0.006  # and only if that concept alone gave this much of the cosine
-SECOND_SHARE = 0.2  # and adds another only if it gave this share of the first's match
+SECOND_SHARE = 0.06  # and adds another only if it gave this share of the first's match
+NAMED_PAGES = 30
+VAGUE_DEPTH = 4
 CLOSE_MEANING = 0.5
 MEANING_SHARE = 0.3  # of meaning against shared concepts, where one score must stand for both
 
@@ -39,26 +43,36 @@ class Profile:
         columns, weights = self._catalogue.top_concepts, self._catalogue.top_weights
         return np.vecdot(self.weights(columns.take(rows, axis=0)), weights.take(rows, axis=0))
 
-    def telling(self, row: int) -> tuple[int, ...]:
-        """The things that the match with a page mostly rests on, the greatest first."""
-        ids, columns = self._catalogue.concept_ids, self._catalogue.top_concepts[row, :NAMED_CONCEPTS]
+    def telling(self, row: int, read: Ints) -> tuple[int, ...]:
+        """The subjects that a page shares with the pages `read`, by their part in the match."""
+        columns = self._catalogue.top_concepts[row, :NAMED_CONCEPTS]
         shares = self.weights(columns) * self._catalogue.top_weights[row, :NAMED_CONCEPTS]
-        shared = sorted(zip(shares.tolist(), columns.tolist(), strict=True), reverse=True)
-        things = [(share, column) for share, column in shared if share > 0 and _is_thing(ids[column])]
-        if not things or things[0][0] < LEAST_MATCH:
+        # Nobody has read "about" what their pages only mentioned in passing.
+        subjects = set(self._catalogue.top_concepts[read[:NAMED_PAGES], :NAMED_CONCEPTS].ravel().tolist())
+        shared = [
+            (share, column)
+            for share, column in sorted(zip(shares.tolist(), columns.tolist(), strict=True), reverse=True)
+            if share > 0 and column in subjects and is_subject(self._catalogue.concept_ids[column])
+        ]
+        if not shared or shared[0][0] < LEAST_MATCH:
             return ()
-        return tuple(column for share, column in things if share >= SECOND_SHARE * things[0][0])
+        return tuple(column for share, column in shared if share >= SECOND_SHARE * shared[0][0])
 
 
 def history_reason(case: Case, profile: Profile, pages: Ints, row: int) -> Reason | None:
-    """The concepts that a page shares with the visitor's reading, or else the closest page of `pages`."""
-    if concepts := profile.telling(row):
-        return Reason("interest", concepts)
-    closeness = case.content.meanings[pages] @ case.content.meanings[row]
-    if closeness.max(initial=0) < CLOSE_MEANING:
-        return None
-    return Reason("like", page=int(pages[closeness.argmax()]))
+    """The subjects that a page shares with the pages read, and the one of them that it is closest to."""
+    others = pages[pages != case.current]
+    closeness = case.content.meanings[others] @ case.content.meanings[row]
+    closest = int(others[closeness.argmax()]) if closeness.max(initial=0) >= CLOSE_MEANING else -1
+    if concepts := profile.telling(row, pages):
+        return Reason("interest", concepts, closest)
+    return Reason("like", page=closest) if closest >= 0 else None
 
 
-def _is_thing(concept_id: str) -> bool:
-    return concept_id.endswith("-n") or concept_id.startswith(TERM_PREFIX)
+@lru_cache(maxsize=20_000)
+def is_subject(concept_id: str) -> bool:
+    """Whether one can read about it: a term, or a noun less vague than "part" or "group"."""
+    if concept_id.startswith(TERM_PREFIX):
+        return True
+    lexicon = open_lexicon()
+    return concept_id.endswith("-n") and bool(lexicon.depth(lexicon.rows([concept_id]))[0] > VAGUE_DEPTH)

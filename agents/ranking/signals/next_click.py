@@ -14,6 +14,7 @@ FOLLOWED = 20  # targets followed from each page other than the current one
 
 class NextClick(Signal):
     title = "Next clicks"
+    meaning = "Is where readers go from this page, or from pages like it"
     features = (
         "clicks",
         "click_share",

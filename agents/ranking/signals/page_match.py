@@ -18,6 +18,7 @@ EARLINESS = np.append(0, np.exp(-np.arange(255) / 25)).astype(np.float32)
 
 class PageMatch(Signal):
     title = "This page"
+    meaning = "Shares concepts with the page being read, or is named on it"
     features = (
         "page_concepts",
         "page_concepts_relative",
@@ -75,7 +76,7 @@ class PageMatch(Signal):
 
     def reason(self, row: int) -> Reason | None:
         meanings, current = self.case.content.meanings, self.case.current
-        if concepts := self.profile.telling(row):
+        if concepts := self.profile.telling(row, np.array([current])):
             return Reason("also_about", concepts)
         return (
             Reason("similar") if current >= 0 and meanings[row] @ meanings[current] >= CLOSE_MEANING else None

@@ -9,6 +9,7 @@ from agents.ranking.signals.base import CROWD, Reason, Signal
 
 class Popularity(Signal):
     title = "Most read"
+    meaning = "Has had many readers in all"
     features = ("readers", "readers_against_usual", "landings", "read_on_from", "as_popular", "more_popular")
     nominates = 10
 

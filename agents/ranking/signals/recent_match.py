@@ -12,6 +12,7 @@ LOOKED_UP = 8  # leading concepts of each recent page that find nominees
 
 class RecentMatch(Signal):
     title = "Recent reading"
+    meaning = "Shares concepts with the visitor's last few pages"
     features = (
         "recent_concepts",
         "recent_concepts_relative",

@@ -11,6 +11,7 @@ SHARPNESS = 5  # how fast a route's say falls with the distance of its origin fr
 
 class Routes(Signal):
     title = "Routes"
+    meaning = "Is where readers go who came to this page the same way"
     features = ("same_route", "similar_route", "route_lift")
 
     def measure(self, rows: Ints) -> list[Floats]:

@@ -24,6 +24,7 @@ SHORTLIST = 100
 
 class SemanticNetworkValue(Signal):
     title = "Interests"
+    meaning = "Fits the visitor's net of interests"
     features = ("net_nodes", "net_nodes_relative", "net_arcs", "net_meaning", "nearest_meaning")
 
     def __init__(self, case: Case) -> None:
@@ -74,4 +75,4 @@ class SemanticNetworkValue(Signal):
         ]
 
     def reason(self, row: int) -> Reason | None:
-        return history_reason(self.case, self.profile, self.case.earlier, row)
+        return history_reason(self.case, self.profile, self.case.net.page_rows[::-1], row)

@@ -12,6 +12,7 @@ HOUR, DAY, WEEK = map(SCALES.index, ("1h", "1d", "7d"))
 
 class Trend(Signal):
     title = "Trending"
+    meaning = "Has had many readers lately"
     features = (
         *(f"trend_{scale}" for scale in SCALES),
         *(f"trend_share_{scale}" for scale in SCALES),

@@ -13,6 +13,7 @@ DECAY = 0.8 ** np.arange(HISTORY_PAGES, dtype=np.float32)
 
 class UserBased(Signal):
     title = "Similar readers"
+    meaning = "Was read by the visitors most like this one"
     features = ("users", "users_relative")
     nominates = 15
 

@@ -14,6 +14,7 @@ from agents.ranking.taxonomy import taxonomy_of
 
 class WuPalmer(Signal):
     title = "Kindred concepts"
+    meaning = "Has concepts near the visitor's in WordNet's taxonomy"
 
     def scores(self) -> Floats:
         return taxonomy_of(self.case.catalogue).mean_similarity(self.case.net.page_rows)

@@ -1,0 +1,97 @@
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+
+from agents.catalogue import Catalogue
+from agents.lexicon.lexicon import open_lexicon
+from agents.lexicon.similarity import wu_palmer
+from agents.ranking.case import Case
+from agents.ranking.log import Log, View
+from agents.ranking.ranker import Ranker
+from agents.ranking.signals import BLENDED, SINGLE
+from agents.ranking.signals.next_click import NextClick
+from agents.ranking.signals.semantic_network_value import ARC_SHARE, SemanticNetworkValue
+from agents.ranking.signals.wu_palmer import WuPalmer
+from agents.ranking.taxonomy import PAGE_SYNSETS
+from agents.wup.net import ARC_CONCEPTS
+from tests.ranking.sites import NOW, entry, key, log_of, request_after, url, walks
+
+PAGES = 150
+VISITS = walks(PAGES, 120, lambda page, chance: page + chance.choice([1, 1, 5, 40]))
+
+
+@pytest.fixture(scope="module")
+def catalogue():
+    facts = ({"links": [url((n + 1) % PAGES), url(7)], "published": NOW - 1e6 - n} for n in range(PAGES))
+    return Catalogue.build(entry(number, **known) for number, known in enumerate(facts))
+
+
+@pytest.mark.parametrize("log", [Log.of(), log_of(VISITS)], ids=["no log", "log"])
+@pytest.mark.parametrize("read", [[], [999], [3], [3, 4, 999], [999, 3, 4], [3, 200, 201]], ids=str)
+def test_every_signal_copes_with_any_visitor_and_with_pages_added_later(catalogue, log, read):
+    ranker = Ranker.build(catalogue, log, NOW).with_entries([entry(200), entry(201)])
+    case = Case(ranker.tables, request_after([key(number) for number in read]))
+    rows = case.unread.nonzero()[0]
+    for kind in BLENDED:
+        values = np.array(case.signal(kind).measure(rows), float)
+        assert values.shape == (len(kind.features), len(rows)) and np.isfinite(values).all(), kind
+        case.signal(kind).reason(int(rows[-1]))
+    for kind in SINGLE.values():
+        scores = case.signal(kind).scores()
+        assert scores.shape == (PAGES + 2,) and np.isfinite(scores).all(), kind
+
+
+def test_observing_gives_the_same_counts_as_rebuilding(catalogue):
+    log, built = log_of(VISITS), Ranker.build(catalogue, log_of(VISITS), NOW)
+    watching = Ranker.build(catalogue, log[:300], NOW)
+    views = []
+    for place, (visitor, page, time) in enumerate(VISITS):
+        own = [earlier for who, earlier, _ in VISITS[:place] if who == visitor]
+        views.append(View(key(page), key(own[-1]) if own else 0, time, False, page not in own, visitor))
+    for view in reversed(views[300:]):
+        watching.observe(view)
+    for name in ("counts", "heat", "first_read", "last_read"):
+        np.testing.assert_allclose(
+            getattr(watching.tables.pulse, name), getattr(built.tables.pulse, name), rtol=1e-9, atol=1e-4
+        )
+    for page in range(0, PAGES, 7):
+        cases = (Case(ranker.tables, request_after([key(page)])) for ranker in (built, watching))
+        np.testing.assert_array_equal(*(case.signal(NextClick).scores() for case in cases))
+
+
+def test_trend_halves_in_a_half_life(catalogue):
+    ranker = Ranker.build(catalogue, log_of([(1, 3, NOW - 7200), (2, 3, NOW - 3600)]), NOW)
+    assert ranker.tables.pulse.trends(np.array([3]), NOW)[1, 0] == pytest.approx(0.25 + 0.5)
+
+
+def test_semantic_network_value_follows_its_formula(new_magazine):
+    catalogue = new_magazine.catalogue
+    case = Case(new_magazine.tables, request_after(catalogue.keys[:4].tolist()))
+    graph, scores = case.net.graph, case.signal(SemanticNetworkValue).scores()
+    for row in np.argsort(-scores)[:10]:
+        ids = [catalogue.concept_ids[column] for column in catalogue.top_concepts[row]]
+        page = list(zip(ids, catalogue.top_weights[row], strict=True))
+        nodes = sum(graph.nodes[concept]["weight"] * weight for concept, weight in page if concept in graph)
+        pairs = combinations(page[:ARC_CONCEPTS], 2)
+        arcs = sum(graph[a][b]["weight"] * (x * y) ** 0.5 for (a, x), (b, y) in pairs if graph.has_edge(a, b))
+        length = max(np.linalg.norm(case.net.weights), 1)
+        assert scores[row] == pytest.approx((nodes + ARC_SHARE * arcs) / length, rel=1e-4)
+
+
+def test_wu_palmer_ranking_agrees_with_the_mean_over_pairs(new_magazine):
+    catalogue, lexicon = new_magazine.catalogue, open_lexicon()
+
+    def synsets(row):
+        rows = lexicon.rows([catalogue.concept_ids[c] for c in catalogue.top_concepts[row, :PAGE_SYNSETS]])
+        return rows[rows >= 0].tolist()
+
+    def mean_over_pairs(row):
+        pairs = [(x, y) for x, y in product(synsets(row), synsets(0)) if lexicon.pos(x) == lexicon.pos(y)]
+        return np.mean([wu_palmer([x], [y])[0, 0] for x, y in pairs])
+
+    scores = Case(new_magazine.tables, request_after([int(catalogue.keys[0])])).signal(WuPalmer).scores()
+    expected = np.array([mean_over_pairs(row) for row in range(40)])
+    # They differ only where a synset has several ways up.
+    assert np.abs(scores[:40] - expected).mean() < 0.03
+    assert np.corrcoef(scores[:40], expected)[0, 1] > 0.9
