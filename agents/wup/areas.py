@@ -41,7 +41,7 @@ def find_areas(net: SemanticNet, previous_names: Collection[str] = ()) -> list[A
     areas: list[Area] = []
     # Neither another area's name nor a muted word, in any of its senses, may name an area.
     labels = {concept_label(concept, net.catalogue, "en").casefold() for concept in net.muted}
-    for group in np.argsort(-shares, kind="stable").tolist():
+    for group in np.argsort(-shares.round(2), kind="stable").tolist():
         rows, nodes = net.page_rows[groups == group], np.flatnonzero(node_groups == group)
         minor = shares[group] < (SMALLEST_SHARE if len(rows) > 1 else SMALLEST_SHARE_OF_ONE_PAGE)
         if len(areas) == MOST_AREAS or not len(nodes) or (areas and minor):
@@ -83,6 +83,7 @@ def _communities(net: SemanticNet, taught: NDArray[np.float32]) -> NDArray[np.in
     graph = nx.empty_graph(len(ties))
     graph.add_weighted_edges_from(arc for arc in arcs if arc[2] > 0)
     groups = np.zeros(len(ties), np.intp)
-    for group, members in enumerate(nx.community.louvain_communities(graph, resolution=RESOLUTION, seed=0)):
+    communities = nx.community.louvain_communities(graph, resolution=RESOLUTION, seed=0)
+    for group, members in enumerate(sorted(communities, key=min)):
         groups[list(members)] = group
     return groups

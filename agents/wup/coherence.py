@@ -23,9 +23,9 @@ FEWEST_PROTECTED = 2  # so a new interest has two more pages to support its firs
 # A page is incoherent only if it falls short in all three ways.
 SPREADS_BELOW_MEAN = 1.15
 SHARE_OF_MEDIAN = 0.6
-TIMES_CHANCE = 2.0
+TIMES_CHANCE = 2.45
 
-LOOSEST_CORE = 0.2  # a cosine: where hardly any page fits another, none is the odd one out
+LOOSEST_CORE = 0.2  # where hardly any page fits another, none is the odd one out
 WIDEST_CHANCE = 0.25  # or a field that makes up much of a site could never beat chance
 
 
@@ -78,16 +78,16 @@ def _by_wu_palmer(catalogue: Catalogue, rows: NDArray[np.int32], policy: Policy)
 
 
 def _by_nearest_pages(catalogue: Catalogue, rows: NDArray[np.int32], policy: Policy) -> Coherence | None:
-    """A page's score is its mean cosine with its nearest pages, as a multiple of what chance gives."""
+    """A page's score is its mean likeness to its nearest pages, as a multiple of what chance gives."""
     space = space_of(catalogue)
     vectors = space.vectors(rows)
     known = vectors.any(axis=1)
     if known.sum() < FEWEST_PAGES:
         return None
     vectors = vectors[known]
-    cosines = vectors @ vectors.T
-    np.fill_diagonal(cosines, -np.inf)
-    nearest = np.sort(cosines, axis=1)[:, -NEIGHBOURS:].mean(axis=1)
+    likeness = vectors @ vectors.T + space.overlap(rows[known])
+    np.fill_diagonal(likeness, -np.inf)
+    nearest = np.sort(likeness, axis=1)[:, -NEIGHBOURS:].mean(axis=1)
     if np.median(nearest) < LOOSEST_CORE:
         return None
     support = nearest / np.minimum(space.chance(vectors), WIDEST_CHANCE)

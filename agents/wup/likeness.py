@@ -51,6 +51,13 @@ class Space:
         )
         return _unit(np.hstack([thematic, LEXICON_PART * lexical]))
 
+    def overlap(self, rows: NDArray[np.integer]) -> Vectors:
+        """Cosines (pages, pages) of the concepts themselves, which hold even in a site's most usual field."""
+        pages = self._flattened(rows)
+        used, places = np.unique(pages.indices, return_inverse=True)
+        narrow = csr_array((pages.data, places, pages.indptr), shape=(len(rows), len(used)))
+        return narrow @ narrow.toarray().T
+
     def chance(self, vectors: Vectors) -> NDArray[np.float32]:
         """The spread of each vector's cosine with pages taken at random: wider in a crowded field."""
         return np.sqrt(np.maximum(((vectors @ self._covariance) * vectors).sum(axis=1), 1e-6))

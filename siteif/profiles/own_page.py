@@ -11,14 +11,13 @@ from siteif.profiles.session import new_session
 from siteif.profiles.suggestions import suggestions_by_area
 from siteif.profiles.user_model import UserModel, load_model, one_for_each_label
 from siteif.profiles.wording import wording
-from siteif.recommend.index import ranker_for
 from siteif.tracking.models import Visitor
 
 
 def own_page_context(visitor: Visitor, language: str) -> dict[str, Any]:
-    model, ranker = load_model(visitor, language), ranker_for(visitor.site)
-    suggestions = suggestions_by_area(model, ranker, language)
-    keys = ranker.catalogue.keys
+    model = load_model(visitor, language)
+    suggestions = suggestions_by_area(model, language)
+    keys = model.net.catalogue.keys
     return {
         "session": new_session(visitor),
         "areas": [

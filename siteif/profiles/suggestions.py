@@ -6,17 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from agents.keys import NO_PAGE
-from agents.ranking.ranker import Ranker
 from agents.ranking.request import Recommendation, Request
+from agents.wup.areas import ALIKE
+from agents.wup.likeness import space_of
 from siteif.profiles.user_model import UserModel
 
 PAGES_AN_AREA = 4
 
 
-def suggestions_by_area(model: UserModel, ranker: Ranker, language: str) -> list[list[Recommendation]]:
+def suggestions_by_area(model: UserModel, language: str) -> list[list[Recommendation]]:
     """Ranks by Semantic Network Value as if the visitor had read in one area only. No page comes twice."""
-    history, catalogue = model.history, ranker.catalogue
-    languages = {language, *(model.net.catalogue.languages[row] for row in model.net.page_rows.tolist())}
+    history, catalogue = model.history, model.net.catalogue
+    languages = {language, *(catalogue.languages[row] for row in model.net.page_rows.tolist())}
     lists: list[list[Recommendation]] = []
     shown: set[int] = set()
     for area in model.areas:
@@ -25,19 +26,17 @@ def suggestions_by_area(model: UserModel, ranker: Ranker, language: str) -> list
             history=replace(history, pages=history.pages[inside], times=history.times[inside]),
             page=NO_PAGE,
             now=time.time(),
-            limit=PAGES_AN_AREA + len(shown),
+            limit=2 * PAGES_AN_AREA + len(shown),
             languages=tuple(sorted(languages)),
             method="semantic-net",
             half_life_days=model.half_life_days,
             label_language=language,
         )
-        # Pinned and merely popular pages fill a sidebar, but they are no part of an area.
-        columns = model.net.columns[[concept.node for concept in area.concepts]]
-        fitting = [
-            page
-            for page in ranker.recommend(request)
-            if page.row not in shown and np.isin(catalogue.top_concepts[page.row], columns).any()
-        ]
+        found = [page for page in model.ranker.recommend(request) if page.row not in shown]
+        # A sidebar is always filled, with pinned or popular pages if need be. An area need not be.
+        read = space_of(catalogue).vectors(np.array([page.row for page in area.pages], np.intp))
+        near = space_of(catalogue).vectors(np.array([page.row for page in found], np.intp)) @ read.T
+        fitting = [page for page, nearest in zip(found, near.max(axis=1), strict=True) if nearest >= ALIKE]
         lists.append(fitting[:PAGES_AN_AREA])
         shown.update(page.row for page in lists[-1])
     return lists

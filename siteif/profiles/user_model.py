@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from agents.catalogue import Catalogue
+from agents.ranking.ranker import Ranker
 from agents.wup.areas import find_areas
 from agents.wup.coherence import Coherence
 from agents.wup.history import UNKNOWN_SECONDS, History, Seen
@@ -81,6 +82,7 @@ class UserModel:
     areas: list[AreaRow]
     muted: list[Muted]
     half_life_days: float
+    ranker: Ranker  # the one whose catalogue gave the rows
 
     def pages_teaching(self, concept_id: str) -> list[PageRow]:
         catalogue, rows = self.net.catalogue, self.net.page_rows
@@ -106,7 +108,8 @@ def history_now(visitor: Visitor) -> History:
 def load_model(visitor: Visitor, language: str = "en") -> UserModel:
     """With the visits that are still pending. What is set aside is what the last review decided."""
     site, history = visitor.site, history_now(visitor)
-    catalogue = ranker_for(site).catalogue
+    ranker = ranker_for(site)
+    catalogue = ranker.catalogue
     coherence = coherence_of(history, catalogue, site)
     pages = _page_rows(visitor, history, catalogue, coherence)
     net = build_net(history, catalogue, time.time(), site.half_life_days)
@@ -132,7 +135,7 @@ def load_model(visitor: Visitor, language: str = "en") -> UserModel:
         Muted(id, concept_label(id, catalogue, language), False) for id in sorted(choices.muted_concepts)
     ]
     return UserModel(
-        history, net, pages, coherence.threshold, concepts, area_rows, muted, site.half_life_days
+        history, net, pages, coherence.threshold, concepts, area_rows, muted, site.half_life_days, ranker
     )
 
 

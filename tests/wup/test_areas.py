@@ -37,7 +37,9 @@ def test_each_topic_is_an_area_with_a_plain_name(magazine, seed):
         for area in areas
     }
     assert found == {name: set(pages) for name, pages in topics.items()}
-    assert [area.share for area in areas] == pytest.approx([10 / 25, 9 / 25, 6 / 25], abs=0.01)
+    assert [area.share for area in areas] == pytest.approx(
+        [len(pages) / len(paths) for pages in topics.values()], abs=0.01
+    )
     nodes = [node for area in areas for node in area.nodes]
     assert len(nodes) == len(set(nodes))
 
