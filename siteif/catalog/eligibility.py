@@ -12,6 +12,7 @@ LOGIN = "It is a login or account page."
 CART = "It is a cart or checkout page."
 SEARCH = "It is a search page."
 ARCHIVE = "It is a tag or archive page."
+INDEX = "It is an index of the site."
 CALENDAR = "It is a calendar page."
 
 # Only near the root: /docs/auth/login is an article about logging in.
@@ -30,6 +31,7 @@ _KINDS = {
         rf"|{_ROOT}/(?:archives?|(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?)/?$|^/(?:19|20)\d\d/$"
         r"|/(?:blog|news|posts|tag/.*|category/.*)/page/\d+/?$|[?&](?:tag|cat|author|paged)=[^&]*$"
     ),
+    INDEX: rf"/(?:genindex[^/]*|py-modindex|_modules/.*){_END}|{_ROOT}/(?:site-?map|contents){_END}",
     CALENDAR: r"/calendar/?(?:\?|[\d/-]+$)|[?&](?:month|tribe-bar-date)=",
 }
 _KIND_PATTERNS = {reason: re.compile(pattern, re.IGNORECASE) for reason, pattern in _KINDS.items()}

@@ -19,7 +19,7 @@ MAX_NESTING = 400
 MAX_LINKS = 50_000
 MAX_BODY_LINKS = 1_000
 FEWEST_WORDS = 5
-LOGIN_PAGE_WORDS = 60
+NOTICE_WORDS = 60
 
 LISTING = "It is a list of other pages."
 NO_TEXT = "It has no text of its own."
@@ -27,6 +27,11 @@ NO_TEXT = "It has no text of its own."
 _TOO_DEEP = "*>" * MAX_NESTING + "*"
 _FEEDS = "link[rel~=alternate]:is([type*=rss], [type*=atom]), link[rel~=sitemap]"
 _REFRESH = re.compile(r"""\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_NOT_FOUND = re.compile(
+    r"(?:\W|404|error|oops|page|not found|p[aá]gina|no|não)*"
+    r"(?:404|not found|non trovata|encontrada|introuvable)\W*",
+    re.IGNORECASE,
+)
 _FOR_ANOTHER_ROBOT = re.compile(r"^\s*(?!siteif|max-|unavailable)[\w-]+\s*:.*")
 
 
@@ -39,6 +44,7 @@ class Extracted:
     redirect: str  # by <meta refresh>, as static site generators write moved pages
     noindex: bool
     asks_password: bool
+    says_not_found: bool
     unfit: str  # why it is no article, or ""
 
 
@@ -75,7 +81,8 @@ def extract(html: bytes, url: str, content_type: str = "", robots_headers: Itera
         canonical=_first(_addresses(document, "head link[rel~=canonical]", base)),
         redirect=_first(resolved([refresh[1]], base)) if refresh else "",
         noindex="noindex" in rules,
-        asks_password=length < LOGIN_PAGE_WORDS and bool(main.region.query_selector("input[type=password]")),
+        asks_password=length < NOTICE_WORDS and bool(main.region.query_selector("input[type=password]")),
+        says_not_found=length < NOTICE_WORDS and bool(_NOT_FOUND.fullmatch(page.title)),
         unfit=LISTING if main.is_listing else NO_TEXT if is_bare else "",
     )
 

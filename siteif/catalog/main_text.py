@@ -20,7 +20,7 @@ _FURNITURE = """
     :is(div, ul):is(#nav, .nav, #menu, .menu, #sidebar, .sidebar, #footer, .footer),
     :is(div, ol)#comments:not(.section), #disqus_thread, .comments-area, .comments, .related-posts,
     .jp-relatedposts, .sharedaddy, .screen-reader-text, .sr-only, .visually-hidden, .headerlink, .hash-link,
-    .mw-editsection, .viewcode-link, .viewcode-back
+    .mw-editsection, .viewcode-link, .viewcode-back, .section-number
 """
 _LINKED_HEADING = ":is(h2, h3) a[href]:not([href*='#']), a[href]:not([href*='#']) :is(h2, h3)"
 _WORD = re.compile(r"[\u3040-\u9fff\u0e00-\u0e7f]|[^\W\d_]\S*")  # scripts without spaces count by the sign
@@ -74,12 +74,16 @@ def _around_heading(body: ElementNode) -> ElementNode | None:
     headings = own_headings(body)
     if not headings:
         return None
-    element, most = headings[0].parent_element, _MOST * _length(select(body, "p"))
+    element, most = headings[0].parent_element, _MOST * _unlinked_length(body)
     while element and element.tag != "body":
-        if most and _length(select(element, "p")) >= most:
+        if _unlinked_length(element) >= most and _length([element]) > _length(headings[:1]):
             return element
         element = element.parent_element
     return None
+
+
+def _unlinked_length(element: ElementNode) -> int:
+    return _length([element]) - _length(select(element, "a[href]"))
 
 
 def _by_heuristics(region: ElementNode, *, as_html: bool = False) -> str:

@@ -198,6 +198,11 @@ class Address(models.Model):
         GONE = "gone"  # missing, private or closed to crawlers
         SKIPPED = "skipped"  # no web page
 
+    class Dullness(models.IntegerChoices):
+        NONE = 0
+        SELECTION = 1  # a filtered list of other pages
+        REPEAT = 2  # worded like an earlier page
+
     site = models.ForeignKey(Site, models.CASCADE, related_name="addresses", db_index=False)
     key = models.BigIntegerField()
     kind = models.SmallIntegerField(choices=Kind, default=Kind.PAGE)
@@ -210,7 +215,7 @@ class Address(models.Model):
     )
     fetched_at = models.DateTimeField(null=True)
     distrusts_canonical = models.BooleanField(default=False)
-    dullness = models.PositiveSmallIntegerField(default=0)
+    dullness = models.PositiveSmallIntegerField(choices=Dullness, default=Dullness.NONE)
     content_key = models.BigIntegerField(null=True)
     wording_key = models.BigIntegerField(null=True)
     reason = models.CharField(max_length=300, blank=True)

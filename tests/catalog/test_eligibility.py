@@ -29,6 +29,7 @@ def recommended(path, include="", exclude="", source="crawled", **fields):
         "/accounts/login/?next=/a",
         "/wp-login.php",
         "/cart",
+        "/3/genindex-A.html",
         "/calendar/2024/05",
         "/events?month=2024-05",
     ],

@@ -78,6 +78,24 @@ def test_date(html):
     assert read(html).page.published == datetime(2024, 5, 31, tzinfo=UTC)
 
 
+def test_text_outside_paragraphs_and_away_from_the_heading():
+    found = read(f"<div><h1>Bees</h1><p>A guide</p></div><div>{'Bees dance in the hive.<br>' * 9}</div>")
+    assert found.page.text.count("Bees dance") == 9
+
+
+@pytest.mark.parametrize(
+    ("title", "missing"),
+    [
+        ("Oops! Page not found.", True),
+        ("Error 404", True),
+        ("Página não encontrada", True),
+        ("Fixing a 404", False),
+    ],
+)
+def test_pages_that_say_they_are_missing(title, missing):
+    assert read(f"<title>{title}</title>{STORY}").says_not_found == missing
+
+
 def test_image_language_and_base():
     found = read(
         f"<html lang=pt-BR><base href=/b/><meta property=og:image content='i.png?z=1&a=2'>{STORY}"

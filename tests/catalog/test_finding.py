@@ -6,10 +6,11 @@ import re
 import pytest
 from django.core.management import call_command
 
+from siteif.catalog.crawling import traps
 from siteif.catalog.crawling.running import crawl_site
 from siteif.catalog.crawling.status import crawl_status, failed_addresses
 from siteif.catalog.sites import add_site
-from tests.catalog.website import Reply, article, redirect, sitemap
+from tests.catalog.website import Reply, article, prose, redirect, sitemap
 
 
 def test_robots_sitemaps_feeds_and_links_all_lead_to_pages(web, crawl, local):
@@ -155,6 +156,20 @@ def test_traps_end_soon_and_stay_ended(web, crawl, start):
     first = len(web.asked)
     crawl()
     assert len(web.asked) <= first < 70
+
+
+def test_filters_are_cut_short_but_paging_is_not(web, crawl, monkeypatch):
+    monkeypatch.setitem(traps.MOST_DULL, traps.Dullness.SELECTION, 5)
+
+    def listing(path, *more):
+        links = "".join(f"<a href=/a>{prose(path)}</a>" for _ in range(9))
+        return article("Shop", *more, text=links)
+
+    web.pages = {f"/shop?page={number}": listing(number, f"?page={number + 1}") for number in range(10)}
+    web.pages |= {"/": article("Home", "/shop?page=0", "/shop?f=a"), "/shop?page=10": article("Last")}
+    web.fallback = lambda path: listing(path, f"{path}a", f"{path}b") if "?f=" in path else Reply(status=404)
+    assert crawl() == {"/shop?page=10"}
+    assert len(web.asked) < 30
 
 
 def test_a_long_chain_of_real_pages_is_no_trap(web, crawl):

@@ -1,18 +1,20 @@
 """The guards on what the crawler contacts and how much it takes. Nothing here leaves loopback."""
 
 import gzip
+import ssl
 import time
 from contextlib import closing
 from ipaddress import ip_address
 
 import pytest
+import trustme
 
 from siteif.catalog.crawling import http
 from siteif.catalog.crawling.http import Client, FetchError, PrivateAddress, Unreachable, may_connect
 from siteif.catalog.crawling.running import crawl_site
 from siteif.catalog.crawling.status import crawl_status, failed_addresses
 from siteif.catalog.sites import add_site
-from tests.catalog.website import Reply, article, redirect, sitemap
+from tests.catalog.website import Reply, Website, article, redirect, sitemap
 
 MEGABYTE = {"": 2**20}
 
@@ -126,6 +128,29 @@ def test_a_server_that_drips_bytes_is_cut_off(web, monkeypatch, opening):
     monkeypatch.setattr(http, "ANSWER_SECONDS", 0.3)
     with pytest.raises(Unreachable, match="No answer within"):
         get(web.origin)
+
+
+def test_https_checks_the_certificate_and_keeps_its_connection(names, settings, tmp_path, monkeypatch):
+    names["blog.test"] = names["other.test"] = "127.0.0.1"
+    settings.SITEIF_PRIVATE_ADDRESSES = ["127.0.0.1/32"]
+    authority, tls, sources = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), []
+    authority.issue_cert("blog.test").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+
+    def in_chunks(handler):
+        sources.append(handler.client_address)
+        handler.close_connection, body = False, gzip.compress(b"bees")
+        head = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\nContent-Encoding: gzip\r\n\r\n"
+        handler.wfile.write(head + b"%x\r\n%b\r\n0\r\n\r\n" % (len(body), body))
+
+    with closing(Website(tls)) as web, closing(Client([f"https://blog.test:{web.port}"])) as client:
+        web.pages["/"] = in_chunks
+        for _ in range(3):
+            assert client.get(f"https://blog.test:{web.port}/", MEGABYTE).body == b"bees"
+        assert len(set(sources)) == 1
+        with pytest.raises(Unreachable, match="mismatch"):
+            get(f"https://other.test:{web.port}")
 
 
 def test_failures_are_named_plainly(web):

@@ -41,6 +41,7 @@ def test_unchanged_pages_are_not_downloaded_and_changed_ones_are_read_again(web,
     [
         {"/a": Reply(status=404)},
         {"/a": Reply(status=410)},
+        {"/a": article("404: Page not found")},
         {"/a": Reply(status=401)},
         {"/a": Reply(status=403)},
         {"/a": article("A", head='<meta name="ROBOTS" content="NOINDEX,follow">')},
@@ -185,6 +186,18 @@ def test_a_page_that_crashes_or_hangs_the_parser_fails_alone(web, crawl, local, 
     monkeypatch.setattr(batch, "SECONDS_TO_PARSE", 2)
     assert crawl() == {"/b"}
     assert "could not be parsed" in failed_addresses(local).get().reason
+
+
+def test_retry_after_on_robots_txt(web, crawl, local):
+    replies = iter([Reply(status=429, headers={"Retry-After": "1"}), Reply(status=404)])
+    web.pages["/robots.txt"] = lambda handler: next(replies)
+    assert crawl() == BOTH
+    assert gaps(web.times)[0] >= 1
+    web.pages["/robots.txt"] = Reply(status=503, headers={"Retry-After": "7200"})
+    crawl()
+    assert min(crawl_status(local).next_at, Crawl.objects.get().resume_at) > timezone.now() + timedelta(
+        hours=1.9
+    )
 
 
 def gaps(times):

@@ -45,14 +45,16 @@ class Reply:
 class Website:
     """`pages` maps a path to HTML, a Reply, or a function of the handler. `fallback` answers the rest."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.pages, self.log, self.times = {}, [], []
         self.fallback = lambda path: Reply(status=404)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self._server.website = self
         self._server.handle_error = lambda *details: None  # the crawler hangs up on what it does not want
         self.port = self._server.server_port
-        self.origin = f"http://127.0.0.1:{self.port}"
+        self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
         Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
 
     @property

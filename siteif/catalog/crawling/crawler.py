@@ -141,12 +141,15 @@ class Crawler:
 
     def _give_up(self, error: FetchError) -> None:
         problem = Crawl.Problem.PRIVATE if isinstance(error, PrivateAddress) else Crawl.Problem.UNREACHABLE
-        self._finish(problem, f"The site cannot be reached. {error}", again_in=TRY_AGAIN)
+        pause = timedelta(seconds=error.pause)
+        self._finish(problem, f"The site cannot be reached. {error}", max(TRY_AGAIN, pause), pause)
 
     @transaction.atomic
-    def _finish(self, problem: str, explanation: str, again_in: timedelta) -> None:
+    def _finish(
+        self, problem: str, explanation: str, again_in: timedelta, pause: timedelta = timedelta()
+    ) -> None:
         crawl, now = self.crawl, timezone.now()
-        crawl.running, crawl.finished_at, crawl.resume_at = False, now, now + LOOK_FOR_NEW
+        crawl.running, crawl.finished_at, crawl.resume_at = False, now, now + max(LOOK_FOR_NEW, pause)
         crawl.problem, crawl.explanation = problem, explanation
         crawl.save()
         # A crawl that was asked for meanwhile keeps its place.

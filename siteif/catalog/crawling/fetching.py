@@ -1,7 +1,6 @@
 """Fetches one address and says what it turned out to be. Nothing here uses the database."""
 
 import time
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.utils.http import parse_http_date_safe
@@ -17,8 +16,6 @@ from siteif.catalog.extraction import Extracted, extract, robot_rules
 from siteif.catalog.models import Address
 
 LARGEST_PAGE = 10 * 2**20
-LONGEST_PAUSE = 86400
-PAUSE_WHEN_TOLD_NO_TIME = 30
 RESPELLINGS = 3
 
 FORBIDDEN = "robots.txt forbids crawling it."
@@ -121,6 +118,8 @@ def _page(content: Extracted, address: Address, origins: list[str]) -> Fetched:
         return _moved(content.redirect, origins)
     if content.noindex or content.asks_password:
         return Fetched(Outcome.GONE, NOINDEX if content.noindex else NEEDS_LOGIN, content=content)
+    if content.says_not_found:
+        return Fetched(Outcome.GONE, "It says that it was not found.")
     canonical = content.canonical
     if (
         canonical not in ("", address.url)
@@ -143,18 +142,8 @@ def _refused(answer: Answer) -> Fetched:
         failed=True,
         reason=f"The server answered with status {status}.",
         worth_retrying=status >= 500 or status in (408, 429),
-        pause=_pause(answer) if status in (429, 503) else 0,
+        pause=answer.pause(),
     )
-
-
-def _pause(answer: Answer) -> float:
-    asked = answer.headers.get("Retry-After", "").strip()
-    seconds: float = PAUSE_WHEN_TOLD_NO_TIME if answer.status == 429 else 0
-    if moment := parse_http_date_safe(asked):
-        seconds = moment - time.time()
-    with suppress(ValueError):
-        seconds = int(asked)
-    return min(max(seconds, 0), LONGEST_PAUSE)
 
 
 def _validators(answer: Answer) -> tuple[str, str]:

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 import urllib3
 from django.conf import settings
+from django.utils.http import parse_http_date_safe
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import DecodeError, HTTPError, SSLError
 
@@ -22,6 +23,8 @@ ROBOT_NAME = "SiteIF"
 CONNECT_SECONDS = 10
 ANSWER_SECONDS = 30  # for the headers, and again for the body
 MOST_CONNECTIONS = 4
+LONGEST_PAUSE = 86400
+PAUSE_WHEN_TOLD_NO_TIME = 30
 
 _HEADERS = {
     "User-Agent": f"Mozilla/5.0 (compatible; {ROBOT_NAME}/{version('siteif')}; crawler)",
@@ -33,6 +36,10 @@ _NAT64 = ip_network("64:ff9b::/96")
 
 class FetchError(Exception):
     """Its message is a sentence for the site's owner."""
+
+    def __init__(self, message: str, pause: float = 0) -> None:
+        super().__init__(message)
+        self.pause = pause
 
 
 class Unreachable(FetchError):
@@ -48,6 +55,18 @@ class Answer:
     status: int
     headers: urllib3.HTTPHeaderDict
     body: bytes
+
+    def pause(self) -> float:
+        """The seconds for which the server asks to be left alone."""
+        if self.status not in (429, 503):
+            return 0
+        asked = self.headers.get("Retry-After", "").strip()
+        seconds: float = PAUSE_WHEN_TOLD_NO_TIME if self.status == 429 else 0
+        if moment := parse_http_date_safe(asked):
+            seconds = moment - time.time()
+        with suppress(ValueError):
+            seconds = int(asked)
+        return min(max(seconds, 0), LONGEST_PAUSE)
 
 
 def may_connect(host: str, address: IPv4Address | IPv6Address) -> bool:

@@ -28,9 +28,8 @@ class Recorder:
     def __init__(self, site: Site, frontier: Frontier) -> None:
         self.site = site
         self.frontier = frontier
-        self._dullness: Counter[str] = Counter()
-        for url, dullness in site.addresses.filter(dullness__gt=0).values_list("url", "dullness"):
-            self._dullness[traps.section_of(url)] += dullness
+        dull = site.addresses.filter(dullness__gt=0).values_list("url", "dullness")
+        self._dull_pages = Counter((traps.section_of(url), dullness) for url, dullness in dull)
 
     def record(self, batch: dict[Address, Fetched]) -> None:
         # In small writes, because on SQLite page views wait for each.
@@ -88,11 +87,13 @@ class Recorder:
                 address.outcome, address.target = Outcome.COPY, original
         is_article = address.outcome == Outcome.PAGE and not content.unfit
         dullness = traps.dullness(address.url, repeats=repeats, is_article=is_article)
-        self._dullness[traps.section_of(address.url)] += dullness - address.dullness
+        self._dull_pages[traps.section_of(address.url), address.dullness] -= 1
+        self._dull_pages[traps.section_of(address.url), dullness] += 1
         address.dullness = dullness
 
     def _follow(self, address: Address, content: Extracted) -> None:
-        if address.dullness and self._dullness[traps.section_of(address.url)] > traps.MOST_DULLNESS:
+        alike = self._dull_pages[traps.section_of(address.url), address.dullness]
+        if address.dullness and alike > traps.MOST_DULL[address.dullness]:
             return
         self.frontier.add_links(content.onward, address.depth + 1)
         # Other pages name the site's feed first, and then ones for their own comments or tag.

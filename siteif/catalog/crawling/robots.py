@@ -1,23 +1,29 @@
 """robots.txt, as RFC 9309 has it."""
 
+import time
+
 from protego import Protego
 
 from agents.errors import InputError
 from siteif.catalog.addresses import normalise, origin_of
-from siteif.catalog.crawling.http import ROBOT_NAME, Client, Unreachable
+from siteif.catalog.crawling.http import LONGEST_PAUSE, ROBOT_NAME, Client, Unreachable
 
 LONGEST = 512 * 1024
 MOST_REDIRECTS = 5
-LONGEST_DELAY = 86400
+SHORT_PAUSE = 10
+LIMITS = {"": 16 * LONGEST}
 
 
 def fetch_robots(client: Client, origin: str, origins: list[str]) -> str:
     """The file's text, or "" if there is none. Raises FetchError if its rules cannot be known."""
     url = f"{origin}/robots.txt"
     for _ in range(MOST_REDIRECTS + 1):
-        answer = client.get(url, {"": 16 * LONGEST})
+        answer = client.get(url, LIMITS)
+        if 0 < answer.pause() <= SHORT_PAUSE:
+            time.sleep(answer.pause())
+            answer = client.get(url, LIMITS)
         if answer.status >= 500 or answer.status == 429:
-            raise Unreachable(f"{url} answered with status {answer.status}.")
+            raise Unreachable(f"{url} answered with status {answer.status}.", answer.pause())
         if not 300 <= answer.status < 400:
             return answer.body[:LONGEST].decode("utf-8-sig", "replace").replace("\0", "")
         try:
@@ -43,7 +49,7 @@ class Robots:
 
     def delay(self) -> float:
         asked = (rules.crawl_delay(ROBOT_NAME) or 0.0 for rules in self._rules.values())
-        return min(max((delay for delay in asked if delay > 0), default=0.0), LONGEST_DELAY)
+        return min(max((delay for delay in asked if delay > 0), default=0.0), LONGEST_PAUSE)
 
     def sitemaps(self, origin: str) -> list[str]:
         return [*self._rules[origin].sitemaps, f"{origin}/sitemap.xml"]

@@ -10,10 +10,11 @@ from collections import Counter
 from agents.keys import page_key
 from agents.pages_file import PageText
 from siteif.catalog.eligibility import CALENDAR, kind_of, path_of
+from siteif.catalog.models import Address
 
-MOST_DULLNESS = 500
-REPEATS_A_PAGE = 20
-LISTS_A_SELECTION = 2
+Dullness = Address.Dullness
+
+MOST_DULL: dict[int, int] = {Dullness.REPEAT: 25, Dullness.SELECTION: 250}
 DEEPEST = 500
 MOST_SEGMENTS = 20
 MOST_PARAMETERS = 8
@@ -57,8 +58,10 @@ def wording_key(page: PageText) -> int:
 def dullness(address: str, *, repeats: bool, is_article: bool) -> int:
     kind = kind_of(path_of(address))
     if repeats or kind == CALENDAR:
-        return REPEATS_A_PAGE
-    return LISTS_A_SELECTION if "?" in address and (kind or not is_article) else 0
+        return Dullness.REPEAT
+    # Plain paging (?page=7) ends, or starts to repeat. Filters combine without end.
+    is_filtered = not re.fullmatch(r"(?:\w+=\d+)?", address.partition("?")[2])
+    return Dullness.SELECTION if is_filtered and (kind or not is_article) else Dullness.NONE
 
 
 def section_of(address: str) -> str:
