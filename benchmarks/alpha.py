@@ -22,10 +22,10 @@ from agents.ranking.methods import METHODS
 from agents.ranking.ranker import Ranker, Request
 from agents.ranking.replay import Replay
 from agents.wup.coherence import FEWEST_PAGES, Policy, assess
+from agents.wup.dcbm import dcbm
 from agents.wup.history import History, Seen
 
 ALPHAS = (-0.02, -0.01, 0, 0.01, 0.02, 0.03, 0.05)
-POLICIES = [Policy("off"), Policy("nearest"), *(Policy("wu-palmer", alpha) for alpha in ALPHAS)]
 RANKERS = ("wu-palmer", "semantic-net", "blend")  # the paper's recommender, SiteIF's, and the first-day blend
 CONDITIONS = ("as logged", "with foreign visits")
 ANSWERS = 10
@@ -38,9 +38,13 @@ def with_foreign(history: History, pages: np.ndarray, rng: random.Random) -> His
 
 
 def f1_by_policy(ranker: Ranker, request: Request, answers: set[int]) -> list[list[float]]:
-    """(policies, rankers)."""
+    """(policies, rankers). The policies: set nothing aside, the default, and the paper's at each alpha."""
     scores: dict[bytes, list[float]] = {}
-    verdicts = [assess(request.history, ranker.catalogue, policy).incoherent for policy in POLICIES]
+    off, default, paper = (
+        assess(request.history, ranker.catalogue, Policy(name)) for name in ("off", "nearest", "wu-palmer")
+    )
+    verdicts = [off.incoherent, default.incoherent]
+    verdicts += [off.incoherent if paper.threshold is None else dcbm(paper.scores, alpha) for alpha in ALPHAS]
     for mask in {mask.tobytes(): mask for mask in verdicts}.values():
         cleaned = replace(request, history=request.history.with_incoherent(mask))
         lists = ({page.row for page in ranker.recommend(replace(cleaned, method=name))} for name in RANKERS)
@@ -75,15 +79,15 @@ def experiment(catalogue: Catalogue, folder: Path, visitors: int, rng: random.Ra
 
 
 def draw(panel: pyplot.Axes, title: str, f1: np.ndarray) -> None:
-    """Also prints the figures: per cent change, with two standard errors of the paired difference."""
+    """Also prints the figures: F1 in per cent, with two standard errors of the paired difference."""
     for place, name in enumerate(RANKERS):
-        base = f1[:, 0, place].mean()
-        changes = 100 * (f1[:, 1:, place] - f1[:, :1, place]) / base
+        base = 100 * f1[:, 0, place].mean()
+        changes = 100 * (f1[:, 1:, place] - f1[:, :1, place])
         mean, error = changes.mean(axis=0), 2 * changes.std(axis=0) / np.sqrt(len(changes))
         cells = " | ".join(
-            f"{change:+.1f} ± {margin:.1f}" for change, margin in zip(mean, error, strict=True)
+            f"{change:+.2f} ± {margin:.2f}" for change, margin in zip(mean, error, strict=True)
         )
-        print(f"| {title} | {name} | {base:.4f} | {cells} |", flush=True)
+        print(f"| {title} | {name} | {base:.2f} | {cells} |", flush=True)
         [line] = panel.plot(
             ALPHAS, mean[1:], marker=".", label=METHODS[name] if name != "blend" else "First-day blend"
         )
@@ -95,7 +99,7 @@ def draw(panel: pyplot.Axes, title: str, f1: np.ndarray) -> None:
         )
     panel.axhline(0, color="black", linewidth=0.6)
     panel.set_xticks([*ALPHAS, 0.065], [*map(str, ALPHAS), "default\nmeasure"])
-    panel.set(title=f"{title} ({len(f1)} visitors)", xlabel="alpha", ylabel="Change in F1 (%)")
+    panel.set(title=f"{title} ({len(f1)} visitors)", xlabel="alpha", ylabel="Change in F1 (points)")
 
 
 def main() -> None:
@@ -103,7 +107,7 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--plot", type=Path, required=True)
     parser.add_argument("--caches", type=Path, help="a folder that keeps the read pages between runs")
-    parser.add_argument("--visitors", type=int, default=600)
+    parser.add_argument("--visitors", type=int, default=1500)
     parser.add_argument("--seed", type=int, default=1000)
     options = parser.parse_args()
     size = (11, 3.6 * len(options.folders))

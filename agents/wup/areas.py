@@ -55,15 +55,6 @@ def find_areas(net: SemanticNet, previous_names: Collection[str] = ()) -> list[A
     return areas
 
 
-def concepts_of(net: SemanticNet, rows: list[int]) -> frozenset[str]:
-    """The concepts that these pages teach more than the others do, also those too weak for the net."""
-    catalogue = net.catalogue
-    columns, places = np.unique(catalogue.top_concepts[net.page_rows].ravel(), return_inverse=True)
-    votes = np.where(np.isin(net.page_rows, rows), net.page_weights, -net.page_weights)
-    balance = np.bincount(places, (catalogue.top_weights[net.page_rows] * votes[:, None]).ravel())
-    return frozenset(catalogue.concept_ids[column] for column in columns[balance > 0].tolist())
-
-
 def _communities(net: SemanticNet, taught: NDArray[np.float32]) -> NDArray[np.intp]:
     """The community of each page's clique."""
     import networkx as nx

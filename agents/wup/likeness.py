@@ -17,6 +17,7 @@ Vectors = NDArray[np.float32]
 SAMPLE_PAGES = 4000  # more add cost and no accuracy
 MOST_THEMES = 64
 PAGES_A_THEME = 4
+POWER_STEPS = 2
 FLATTENING = 0.3  # a page's lesser concepts say nearly as much about its field as its leading ones
 LEXICON_PART = 0.5
 FEW_PAGES = 10  # a handful of pages is no guide to what is usual on a site
@@ -83,7 +84,7 @@ def space_of(catalogue: Catalogue) -> Space:
 def _leading_directions(pages: csr_array, count: int) -> Vectors:
     """An orthonormal basis (concepts, count) close to the leading singular vectors, by power iteration."""
     basis = np.random.default_rng(0).standard_normal((pages.shape[0], count), np.float32)
-    for _ in range(4):
+    for _ in range(POWER_STEPS):
         basis = np.linalg.qr(pages @ (pages.T @ basis))[0]
     directions = pages.T @ basis
     strengths, turn = np.linalg.eigh(directions.T @ directions)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from agents.errors import InputError
-from agents.wup.areas import concepts_of
 from agents.wup.choices import Choices
+from agents.wup.extent import concepts_of
 from siteif.profiles.store import choose
 from siteif.profiles.user_model import UserModel, load_model
 from siteif.tracking.models import Visitor

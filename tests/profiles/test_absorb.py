@@ -2,7 +2,10 @@
 
 import random
 import time
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from itertools import product
 
 import pytest
 from django.db import connection
@@ -13,7 +16,7 @@ from siteif.profiles import absorb, records, review
 from siteif.profiles.absorb import absorb_pending
 from siteif.profiles.actions import act
 from siteif.profiles.models import Interest, Profile
-from siteif.profiles.store import erase, rebuild, rebuild_many
+from siteif.profiles.store import choose, erase, rebuild, rebuild_many
 from siteif.profiles.user_model import history_now
 from siteif.tracking.models import Visit, Visitor
 from tests.profiles.conftest import paths_on
@@ -141,3 +144,37 @@ def test_rebuilding_gives_the_same_profile(reader, stray):
     Profile.objects.all().delete()
     rebuild(reader.visitor)
     assert stored(reader.visitor) == before
+
+
+def test_workers_choices_and_erasures_at_once_lose_and_revive_nothing(transactional_db, site):
+    visitors = [Visitor.objects.create(site=site, digest=str(number)) for number in range(12)]
+    kept, erased = visitors[:6], visitors[6:]
+
+    def arrive(pages, among):
+        for page, visitor in product(pages, among):
+            Visit.objects.create(
+                site=site, visitor=visitor, token=page * 10**6 + visitor.id, page=page, time=page, pending=1
+            )
+
+    def refuse():
+        for page, visitor in product(range(3), kept):
+            choose(visitor, lambda old, page=page: replace(old, not_interested=old.not_interested | {page}))
+
+    def work():
+        for _ in range(15):
+            absorb_pending()
+            review.review_due(site)
+
+    def in_thread(job):
+        with closing(connection):
+            job()
+
+    arrive(range(1, 4), visitors)
+    jobs = [work, work, refuse, lambda: arrive(range(4, 20), kept), lambda: [erase(each) for each in erased]]
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        list(pool.map(in_thread, jobs))
+    absorb_pending()
+    assert {profile.visitor for profile in Profile.objects.all()} == set(kept)
+    for visitor in kept:
+        assert stored(visitor).read.tolist() == list(range(1, 20))
+        assert stored(visitor).choices.not_interested == {0, 1, 2}

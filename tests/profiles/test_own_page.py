@@ -57,6 +57,13 @@ def test_muting_an_area_takes_it_out_of_the_next_sidebar_and_unmuting_brings_it_
     assert set(reader.read(volcanoes[4])) & set(volcanoes)
 
 
+def test_a_muted_area_is_not_suggested_even_beside_one_of_its_pages(reader):
+    planets = paths_on("planets")
+    reader.read(*paths_on("composers", 2), *planets[:4])
+    OwnPage(reader).do("mute_area", reader.profile["areas"][0]["id"])
+    assert not set(reader.read(planets[4])) & set(planets)
+
+
 def test_a_muted_concept_leaves_the_profile_and_the_reasons(reader):
     reader.read(*paths_on("volcanoes", 5))
     page, concepts = OwnPage(reader), reader.profile["concepts"]

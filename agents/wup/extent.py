@@ -1,0 +1,35 @@
+"""What muting a whole interest area covers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.wup.likeness import space_of
+from agents.wup.net import SemanticNet
+
+PAGES_TRIED = 400
+INSIDE = 0.55  # the cosine with the area's centre from which a page belongs to it
+
+
+def concepts_of(net: SemanticNet, rows: list[int]) -> frozenset[str]:
+    """The concepts of the area that these pages make up, also those too weak for the net.
+
+    The subjects of the area's unread pages are among them: who mutes "Birds" after reading of robins
+    does not want owls either. Whatever the visitor's other pages teach more is left out.
+    """
+    catalogue = net.catalogue
+    votes = np.where(np.isin(net.page_rows, rows), net.page_weights, -net.page_weights)
+    concepts, weights = catalogue.top_concepts[net.page_rows], catalogue.top_weights[net.page_rows]
+    subjects = catalogue.top_concepts[_pages_inside(net, np.array(rows)), 0]
+    columns, places = np.unique(np.append(concepts, subjects), return_inverse=True)
+    balance = np.bincount(places[: concepts.size], (weights * votes[:, None]).ravel(), len(columns))
+    covered = columns[(balance >= 0) & (columns >= 0)]
+    return frozenset(catalogue.concept_ids[column] for column in covered.tolist())
+
+
+def _pages_inside(net: SemanticNet, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    space, lexical = space_of(net.catalogue), net.catalogue.vectors
+    tried = np.argsort(-(lexical @ lexical[rows].sum(axis=0)))[:PAGES_TRIED]
+    centre, vectors = space.vectors(rows).sum(axis=0), space.vectors(tried)
+    closeness = vectors @ centre / max(float(np.linalg.norm(centre)), 1e-6)
+    to_others = vectors @ space.vectors(np.setdiff1d(net.page_rows, rows)).T
+    return tried[closeness > to_others.max(axis=1, initial=INSIDE)]
