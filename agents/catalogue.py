@@ -119,7 +119,7 @@ class Catalogue:
         added |= {"concepts": concepts, "top_concepts": top_concepts, "top_weights": top_weights}
         added |= {"vectors": _vectors(concepts, concept_ids), "links": batch.links()}
         parts = {name: _rows(getattr(old, name) if old else None, new, order) for name, new in added.items()}
-        return cls(concept_ids=concept_ids, labels=labels, **parts, **_aliases(old, batch, order))
+        return cls(concept_ids=concept_ids, labels=labels, **parts | _aliases(old, batch, order))
 
 
 def _site_weighted(raw: Ragged, rarities: NDArray[np.float32]) -> Ragged:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 Ints = NDArray[np.integer[Any]]
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[Any]  # not np.floating, as NumPy's stubs take a weighted bincount for integers
 
 
 @dataclass(frozen=True, slots=True)

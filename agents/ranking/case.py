@@ -6,12 +6,14 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from agents.catalogue import Catalogue
 from agents.lexicon.lexicon import primary_language
 from agents.ragged import Floats, Ints
 from agents.ranking.pulse import READERS
 from agents.ranking.request import Request
 from agents.ranking.tables import Tables
 from agents.wup.history import ENGAGEMENT_WEIGHTS, SESSION_GAP_SECONDS, History
+from agents.wup.muting import unwanted
 from agents.wup.net import build_net
 
 RECENT_PAGES = 8
@@ -31,13 +33,13 @@ class Case:
         self.usual_readers = int(self.pulse.total[0]) / max(self.size, 1)
         self._signals: dict[type, Any] = {}
 
-        history = _without_bounces(request.history)
+        self._history_rows = self.catalogue.rows_of(request.history.pages)
+        history = _steering(request.history, self.catalogue, self._history_rows)
         self.page = self.catalogue.row_of_key(request.page)
         self.current = -1 if self.page < 0 or self.catalogue.gone[self.page] else self.page
         known = self.catalogue.languages[self.current] if self.current >= 0 else ""
         self.language = primary_language(request.label_language or known)
         self.net = build_net(history, self.catalogue, request.now, request.half_life_days)
-        self._history_rows = self.catalogue.rows_of(history.pages)
         self._split_history(history.times)
 
     def _split_history(self, times: Floats) -> None:
@@ -98,6 +100,9 @@ class Case:
         return spoken | [not name for name in names]
 
 
-def _without_bounces(history: History) -> History:
-    bounced = history.weights <= ENGAGEMENT_WEIGHTS[0]
-    return history.with_incoherent(history.set_aside | bounced) if bounced.any() else history
+def _steering(history: History, catalogue: Catalogue, rows: Ints) -> History:
+    """The history with bounces set aside too, and pages whose meaning would bring a muted subject back."""
+    ignored = history.weights <= ENGAGEMENT_WEIGHTS[0]
+    if history.choices.muted:
+        ignored |= unwanted(history, catalogue, rows)
+    return history.with_incoherent(history.set_aside | ignored) if ignored.any() else history

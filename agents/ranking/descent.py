@@ -14,8 +14,8 @@ EPOCHS = 8
 FEWEST_STEPS = 300
 RATE = 0.006
 DROPOUT = 0.15  # of the inputs, for a whole example at a time
-DECAY = 30.0  # the pull of the network towards zero, against the loss summed over all examples
-LINEAR_DECAY = 100.0  # and of the linear weights towards where they started
+DECAY = 40.0  # the pull of the network towards zero, against the loss summed over all examples
+LINEAR_DECAY = 40.0  # and of the linear weights towards where they started
 LEAST_SPREAD = 0.05
 
 

@@ -1,4 +1,4 @@
-"""A place for little-read pages, which a blend learned from clicks would never show."""
+"""A place for little-read pages that match the visitor's net. A blend learned from clicks neglects them."""
 
 import numpy as np
 
@@ -7,10 +7,12 @@ from agents.ranking.blend import Weights
 from agents.ranking.candidates import INPUTS
 from agents.ranking.case import Case
 
-BONUS = 1.0
+BONUS = 1.25  # the best match has its odds multiplied by e to this power, about 3.5
+LITTLE_READ = 0.25  # of the readers that the site's average page has had
 MATCH = INPUTS.index("net_nodes_relative")
 
 
 def discovery_bonus(case: Case, rows: Ints, inputs: Weights) -> Floats:
-    little_read = case.readers[rows] + 1 <= case.usual_readers / 4
+    # The half reader keeps a young site, where every page is little read, free of bonuses.
+    little_read = case.readers[rows] + 0.5 <= LITTLE_READ * case.usual_readers
     return BONUS * little_read * np.sqrt(inputs[MATCH])

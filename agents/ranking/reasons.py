@@ -5,9 +5,12 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 
+import numpy as np
+
 from agents.lexicon.lexicon import TERM_PREFIX, open_lexicon
 from agents.ranking.blend import Blend
 from agents.ranking.case import Case
+from agents.ranking.discovery import discovery_bonus
 from agents.ranking.listing import Listing
 from agents.ranking.phrases import LANGUAGES, phrase
 from agents.ranking.request import Recommendation
@@ -15,6 +18,7 @@ from agents.ranking.signals import BLENDED, SINGLE
 from agents.ranking.signals.base import Reason, Signal
 from agents.ranking.signals.matching import is_subject
 from agents.ranking.signals.popularity import Popularity
+from agents.ranking.signals.semantic_network_value import SemanticNetworkValue
 
 SLIGHT = 0.05  # a signal that gave less than this share of the leading one's lift is not a reason
 DESCRIBING = 4  # leading concepts
@@ -53,10 +57,11 @@ def _lifts(case: Case, listing: Listing, blend: Blend) -> dict[int, Lifts]:
             for row, score in zip(rows, judged.scores[places].tolist(), strict=True):
                 lifts[row] = {single: score} if score > 0 else {Popularity: 1.0}
         elif rows:
-            by_page = blend.contributions(judged.inputs[:, places], judged.inputs.mean(axis=1)).T.tolist()
-            lifts |= {
-                row: dict(zip(BLENDED, page, strict=True)) for row, page in zip(rows, by_page, strict=True)
-            }
+            inputs = judged.inputs[:, places]
+            by_signal = blend.contributions(inputs, judged.inputs.mean(axis=1))
+            by_signal[BLENDED.index(SemanticNetworkValue)] += discovery_bonus(case, np.array(rows), inputs)
+            for row, page in zip(rows, by_signal.T.tolist(), strict=True):
+                lifts[row] = dict(zip(BLENDED, page, strict=True))
     return lifts
 
 

@@ -85,7 +85,8 @@ class Replay:
                 tables = Tables.build(self.catalogue, self._content, votes[:observed])
             while observed < len(votes) and votes.places[observed] < self.settled[place]:
                 vote = votes.pages, votes.previous, votes.times, votes.visitors
-                tables.pulse.add(*(column[observed].item() for column in vote), self._content)
+                page, previous, time, visitor = (column[observed].item() for column in vote)
+                tables.pulse.add(page, previous, time, visitor, self._content)
                 observed += 1
             yield Question(place, int(self.rows[place]), self._request(place), tables)
 

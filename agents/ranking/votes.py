@@ -25,16 +25,15 @@ class Votes:
     visitors: Ints
     pages: Ints
     previous: Ints  # the page read just before, in the same sitting
-    before: Ints  # and the one before that
     times: Floats
     seconds: Floats
 
     @classmethod
     def of(cls, catalogue: Catalogue, log: Log) -> Self:
         rows = catalogue.rows_of(log.pages)
-        previous, before = _earlier_pages(catalogue, log)
+        previous = _previous_pages(catalogue, log)
         voting = (rows >= 0) & first_reads(log.visitors, rows) & log.counted & ~log.from_sidebar
-        votes = cls(np.arange(len(log)), log.visitors, rows, previous, before, log.times, log.seconds)
+        votes = cls(np.arange(len(log)), log.visitors, rows, previous, log.times, log.seconds)
         return votes[voting]
 
     def __len__(self) -> int:
@@ -51,13 +50,11 @@ def first_reads(visitors: Ints, rows: Ints) -> NDArray[np.bool_]:
     return first | (visitors == ANONYMOUS)
 
 
-def _earlier_pages(catalogue: Catalogue, log: Log) -> tuple[Ints, Ints]:
+def _previous_pages(catalogue: Catalogue, log: Log) -> Ints:
     order = np.argsort(log.visitors, kind="stable")
     same_sitting = (np.diff(log.visitors[order]) == 0) & (np.diff(log.times[order]) <= SESSION_GAP_SECONDS)
     follows = same_sitting & (log.visitors[order[1:]] != ANONYMOUS)
     later, earlier = order[1:][follows], order[:-1][follows]
     previous = np.where(log.visitors == ANONYMOUS, log.previous, NO_PAGE)
     previous[later] = log.pages[earlier]
-    before = np.full(len(log), NO_PAGE, np.int64)
-    before[later] = previous[earlier]
-    return catalogue.rows_of(previous), catalogue.rows_of(before)
+    return catalogue.rows_of(previous)

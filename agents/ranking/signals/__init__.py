@@ -12,7 +12,6 @@ from agents.ranking.signals.next_click import NextClick
 from agents.ranking.signals.page_match import PageMatch
 from agents.ranking.signals.popularity import Popularity
 from agents.ranking.signals.recent_match import RecentMatch
-from agents.ranking.signals.routes import Routes
 from agents.ranking.signals.semantic_network_value import SemanticNetworkValue
 from agents.ranking.signals.trend import Trend
 from agents.ranking.signals.user_based import ExtendedUserBased, UserBased
@@ -24,7 +23,6 @@ BLENDED: tuple[type[Signal], ...] = (
     SemanticNetworkValue,
     Links,
     NextClick,
-    Routes,
     ItemBased,
     UserBased,
     Latent,

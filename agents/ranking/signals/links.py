@@ -5,10 +5,7 @@ import numpy as np
 from agents.ragged import Floats, Ints
 from agents.ranking.case import Case
 from agents.ranking.pulse import LINK_CHANCES, LINK_CLICKS
-from agents.ranking.signals.base import Mask, Reason, Signal, soft_log
-
-FOLLOWED = 40  # links of this page that are followed one step further
-HUB = 100  # a page with more links to it says nothing about the pages that share it
+from agents.ranking.signals.base import Mask, Reason, Signal
 
 
 class Links(Signal):
@@ -22,9 +19,6 @@ class Links(Signal):
         "links_back",
         "linked_from_previous",
         "linked_from_sitting",
-        "links_to_sitting",
-        "links_two_steps",
-        "links_shared",
         "links_in",
         "links_out",
         "standing",
@@ -57,11 +51,8 @@ class Links(Signal):
         marks = np.zeros((2, size), np.float32)
         marks[0][backlinks.row(case.current)[0]] = 1
         marks[1][links.row(int(case.sitting[0]) if len(case.sitting) else -1)[0]] = 1
-        followed = self.targets[:FOLLOWED]
-        sharing = content.backlink_counts[followed]
         counts = case.pulse.counts.take(rows, axis=1)
         links_in, links_out = np.log1p(content.backlink_counts[rows]), content.link_counts[rows]
-        shared = backlinks.total(followed[sharing <= HUB], sharing[sharing <= HUB] ** -0.5, size)[rows]
         return [
             linked,
             linked / np.sqrt(len(self.targets) + 1),
@@ -69,9 +60,6 @@ class Links(Signal):
             linked * links_in,
             *marks.take(rows, axis=1),
             links.total(case.sitting, case.sitting_weights, size)[rows],
-            backlinks.total(case.sitting, case.sitting_weights, size, HUB)[rows],
-            soft_log(links.total(followed, 1 / (content.link_counts[followed] + 1), size)[rows], 0.05),
-            soft_log(shared / np.sqrt(links_out + 1), 0.05),
             links_in,
             np.log1p(links_out),
             np.log(content.standing[rows]),

@@ -20,10 +20,8 @@ class NextClick(Signal):
         "click_share",
         "clicks_lately",
         "clicks_inward",
-        "clicks_two_steps",
         "clicks_from_similar",
         "clicks_from_sitting",
-        "clicks_skipping",
     )
 
     def __init__(self, case: Case) -> None:
@@ -55,7 +53,6 @@ class NextClick(Signal):
             return paths.onward.total(pages, weights / (departures[pages] + 2), case.size, FOLLOWED)[rows]
 
         clicks, leaving = self.clicks[rows], departures[case.current] + 2
-        targets, counts = paths.onward.row(case.current)
         inward = np.zeros(case.size, np.float32)
         np.put(inward, *paths.inward.row(case.current))
         return [
@@ -63,10 +60,8 @@ class NextClick(Signal):
             np.sqrt(clicks / leaving),
             np.log1p(self.lately[rows]),
             np.log1p(inward[rows]),
-            soft_log(shares_from(targets[:FOLLOWED], counts[:FOLLOWED] / leaving), 0.01),
             soft_log(shares_from(*case.signal(PageMatch).similar), 0.02),
             soft_log(shares_from(case.sitting, case.sitting_weights), 0.02),
-            np.log1p(paths.skipping.total(case.sitting, case.sitting_weights, case.size)[rows]),
         ]
 
     def reason(self, row: int) -> Reason | None:
