@@ -99,15 +99,14 @@ def test_a_newcomer_to_the_front_page_is_offered_a_range(visitor):
 
 
 def test_starting_over_leaves_nothing_of_the_last_visitor(visitor):
-    tab, newcomer = visitor(), visitor()
+    tab = visitor()
     read(tab, *VOLCANOES)
     tab.goto("/about")
-    before = sidebar(tab)
+    assert topics(sidebar(tab)).count("volcanoes") >= 4
     with tab.expect_response("**/visits"):
         tab.get_by_role("button", name="Start over as a new visitor").click()
     expect(tab.get_by_role("status")).to_contain_text("You are a new visitor")
-    newcomer.goto("/about")
-    assert set(sidebar(tab)) != set(before)
+    assert topics(sidebar(tab)).count("volcanoes") <= 2
     assert not any("you read" in reason for reason in sidebar(tab).values())
     assert topics(read(tab, *COMPOSERS)).count("volcanoes") == 0
 
