@@ -1,5 +1,6 @@
 """Where what visitors want and what the site offers do not meet."""
 
+from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
@@ -8,40 +9,61 @@ from numpy.typing import NDArray
 
 from agents.catalogue import Catalogue
 from siteif.catalog.models import Site
-from siteif.profiles.models import Interest
 
 LISTED = 12
-ABOUT = 10  # a page is about its leading concepts
+CANDIDATES = 500
+ABOUT = 10  # a page serves its leading concepts
+SUBJECTS = 2  # of those, the ones that it is mainly about
+RECURRING = 3  # pages
+MENTION = 0.1  # of a page that serves the concept
 FEWEST_VISITORS = 2
 LITTLE_READ = 0.25  # of the average page's visits
+MOST_FOR_AN_INTEREST = 2
 
 
 def find_gaps(site: Site, catalogue: Catalogue, visits: NDArray[np.integer]) -> dict[str, Any]:
     """`visits` is by catalogue row."""
-    demand = _visitors_by_concept(site, catalogue)
+    demand = np.zeros(len(catalogue.concept_ids) + 1, np.int64)  # the last takes the padding
+    senses, spellings = defaultdict(list), dict[str, str]()
+    interests = site.interests.filter(kind="concept").values_list("concept", "label").annotate(Count("pk"))
+    for concept, label, visitors in interests.order_by():
+        if (column := catalogue.concept_columns.get(concept)) is not None:
+            demand[column] += visitors if visitors >= FEWEST_VISITORS else 0
+            senses[spellings.setdefault(label.casefold(), label)].append(column)
     if not demand.any():
         return {}
-    return {"wanted": underserved(catalogue, demand), "overlooked": overlooked(catalogue, demand, visits)}
+    return {
+        "wanted": underserved(catalogue, demand, senses),
+        "overlooked": overlooked(catalogue, demand, visits),
+    }
 
 
-def underserved(catalogue: Catalogue, demand: NDArray[np.integer]) -> list[dict[str, Any]]:
-    """The concepts with most interested visitors for each page about them, one for each subject."""
-    leading = catalogue.top_concepts[catalogue.recommendable, :ABOUT]
-    supply = np.bincount(leading[leading >= 0], minlength=len(demand))
-    wanted = np.flatnonzero((demand >= FEWEST_VISITORS) & (demand > supply))
-    found: list[dict[str, Any]] = []
-    covered = np.zeros(len(catalogue), bool)
-    for column in wanted[np.argsort(-demand[wanted] / (supply[wanted] + 1), kind="stable")][
-        : 20 * LISTED
-    ].tolist():
-        # One much-read page teaches a dozen concepts, which would fill the list with a single gap.
-        teaching = (catalogue.top_concepts[:, :ABOUT] == column).any(axis=1)
-        if len(found) < LISTED and (teaching & ~covered).any():
-            covered |= teaching
-            counts = {"visitors": int(demand[column]), "pages": int(supply[column])}
-            found.append(
-                {"label": catalogue.label(column), "concept": catalogue.concept_ids[column], **counts}
-            )
+def underserved(
+    catalogue: Catalogue, demand: NDArray[np.integer], senses: dict[str, list[int]]
+) -> list[dict[str, Any]]:
+    """The words with most interested visitors for each page that serves them.
+
+    A word's senses count together. One much-read page teaches a dozen concepts, of which one is listed.
+    """
+    leading = catalogue.top_concepts[:, :ABOUT]
+    supply = _pages_by_concept(leading[catalogue.recommendable], len(demand))
+    telling = (supply >= RECURRING) | (_pages_by_concept(leading[:, :SUBJECTS], len(demand)) > 0)
+    gaps: list[dict[str, Any]] = [
+        {"label": label, "visitors": int(demand[columns].max()), "pages": int(supply[columns].sum())}
+        for label, columns in senses.items()
+        if telling[columns].any()
+    ]
+    # A concept that is everywhere leads few pages, for the very reason that it is everywhere.
+    passing = MENTION * np.bincount(catalogue.concepts.items, minlength=len(demand))
+    gaps.sort(key=lambda gap: -gap["visitors"] / (1 + gap["pages"] + passing[senses[gap["label"]]].sum()))
+    found, covered = [], np.zeros(len(catalogue), bool)
+    for gap in gaps[:CANDIDATES]:
+        serving = np.isin(leading, senses[gap["label"]]).any(axis=1)
+        if gap["visitors"] > gap["pages"] and (serving & ~covered).any():
+            covered |= serving
+            found.append(gap)
+        if len(found) == LISTED:
+            break
     return found
 
 
@@ -49,23 +71,19 @@ def overlooked(
     catalogue: Catalogue, demand: NDArray[np.integer], visits: NDArray[np.integer]
 ) -> list[dict[str, Any]]:
     """The little-read pages whose concepts interest most visitors, in a language that they read."""
-    shared = np.append(np.where(demand >= FEWEST_VISITORS, demand, 0), 0)  # the last is for padding
     languages = np.unique(catalogue.languages, return_inverse=True)[1]
     audience = np.bincount(languages, visits)[languages]
-    shares = catalogue.top_weights**2 * shared[catalogue.top_concepts] * audience[:, None]
+    shares = catalogue.top_weights**2 * demand[catalogue.top_concepts] * audience[:, None]
     appeal = shares.sum(axis=1) * (catalogue.recommendable & (visits <= LITTLE_READ * visits.mean()))
-    found = []
-    for row in np.argsort(-appeal, kind="stable")[: min(LISTED, np.count_nonzero(appeal))].tolist():
+    found, listed = [], Counter[int]()
+    for row in np.argsort(-appeal, kind="stable")[: min(CANDIDATES, int(np.count_nonzero(appeal)))].tolist():
         column = int(catalogue.top_concepts[row, shares[row].argmax()])
-        interest = {"label": catalogue.label(column), "visitors": int(demand[column])}
-        found.append({"key": int(catalogue.keys[row]), "visits": int(visits[row]), **interest})
-    return found
+        listed[column] += 1
+        if listed[column] <= MOST_FOR_AN_INTEREST:
+            interest = {"label": catalogue.label(column), "visitors": int(demand[column])}
+            found.append({"key": int(catalogue.keys[row]), "visits": int(visits[row]), **interest})
+    return found[:LISTED]
 
 
-def _visitors_by_concept(site: Site, catalogue: Catalogue) -> NDArray[np.int64]:
-    demand = np.zeros(len(catalogue.concept_ids), np.int64)
-    counts = Interest.objects.filter(site=site, kind="concept").values_list("concept").annotate(Count("pk"))
-    for concept, visitors in counts.order_by():
-        if (column := catalogue.concept_columns.get(concept)) is not None:
-            demand[column] = visitors
-    return demand
+def _pages_by_concept(concepts: NDArray[np.int32], columns: int) -> NDArray[np.int64]:
+    return np.bincount(concepts[concepts >= 0], minlength=columns)

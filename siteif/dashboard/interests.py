@@ -13,7 +13,8 @@ LISTED = 8
 MOST_SEARCHABLE = 50_000
 FEWEST_RECENT = 500
 FEWEST_VISITORS = 3
-LEAST_SURPRISE = 1.5  # standard errors
+LEAST_SHARE = 0.01  # among thousands of rare areas, some always surprise
+LEAST_SURPRISE = 2  # standard errors
 
 
 def site_interests(site: Site) -> dict[str, Any]:
@@ -49,7 +50,7 @@ def _rising(areas: list[Any], recent: int, earlier: int) -> list[dict[str, Any]]
     found = []
     for area in areas:
         overall = area["visitors"] / (recent + earlier)
-        if area["recent"] < FEWEST_VISITORS or overall >= 1:
+        if area["recent"] < max(FEWEST_VISITORS, LEAST_SHARE * recent) or overall >= 1:
             continue
         now, before = area["recent"] / recent, (area["visitors"] - area["recent"]) / earlier
         surprise = (now - before) / math.sqrt(overall * (1 - overall) * (1 / recent + 1 / earlier))

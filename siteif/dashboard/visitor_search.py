@@ -9,6 +9,7 @@ from siteif.dashboard.models import Summary
 from siteif.profiles.models import Interest, Profile
 
 MOST_LABELS = 12
+SHORTEST_PART_OF_A_NAME = 3
 
 
 def matching_labels(site: Site, text: str) -> list[str]:
@@ -22,21 +23,24 @@ def matching_labels(site: Site, text: str) -> list[str]:
     return sorted(found, key=lambda label: label.casefold() != wanted)[:MOST_LABELS]
 
 
-def find_visitors(site: Site, text: str, labels: list[str]) -> QuerySet[Profile, int]:
+def find_visitors(site: Site, text: str, labels: list[str]) -> QuerySet[Profile, int] | list[int]:
     """Ids, last seen first, of those who have one of `labels`, or `text` as an interest or in their name."""
-    profiles = site.profiles.order_by("-last_seen")
-    if text or labels:
-        # An interest newer than the summary is still found by its usual spellings.
-        spellings = {*labels, text, text.lower(), text.capitalize(), text.title()}
-        interested = site.interests.filter(kind__in=Interest.Kind.values, label__in=spellings)
-        chosen = interested.values_list("profile")
-        if text:
-            unnamed = Q(name="", digest__startswith=text.lower().removeprefix("visitor "))
-            chosen = chosen.union(
-                site.visitors.filter(Q(name__icontains=text) | unnamed).values("pk"), all=True
-            )
-        profiles = profiles.filter(pk__in=chosen)
-    return profiles.values_list("pk", flat=True)
+    everyone = site.profiles.order_by("-last_seen").values_list("pk", flat=True)
+    if not text and not labels:
+        return everyone
+    # An interest newer than the summary is still found by its usual spellings.
+    spellings = {*labels, text, text.lower(), text.capitalize(), text.title()}
+    chosen = site.interests.filter(kind__in=Interest.Kind.values, label__in=spellings).values_list("profile")
+    if text:
+        chosen = chosen.union(site.visitors.filter(_named(text)).values("pk"), all=True)
+    # A list, because counting the results would cost as much as finding them again.
+    return list(everyone.filter(pk__in=chosen))
+
+
+def _named(text: str) -> Q:
+    if len(text) < SHORTEST_PART_OF_A_NAME:
+        return Q(name=text)
+    return Q(name__icontains=text) | Q(name="", digest__startswith=text.lower().removeprefix("visitor "))
 
 
 def with_interests(visitor_ids: Iterable[int]) -> QuerySet[Profile]:

@@ -96,7 +96,7 @@ def test_titles_labels_and_names_stay_text(tab, visit, stocked):
     visit(address("visitor", stocked, visitor))
     tab.locator("#net [data-concept]:visible", has_text="<img").first.click()
     expect(tab.locator("#concept h2")).to_have_text(MARKUP)
-    visit(address("visitors", stocked))
+    visit(address("page", stocked, odd))
     tab.locator("[data-tip]").first.hover()
     expect(tab.locator(".tip")).to_contain_text("<img")
 

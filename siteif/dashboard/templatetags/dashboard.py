@@ -55,6 +55,13 @@ def with_code(text: str) -> str:
 
 
 @register.filter
+def meaning(signal_title: str) -> str:
+    from agents.ranking.signals import BLENDED  # every command that renders a template loads this file
+
+    return next((signal.meaning for signal in BLENDED if signal.title == signal_title), "")
+
+
+@register.filter
 def duration(seconds: float) -> str:
     size, unit = next((pair for pair in UNITS if seconds >= pair[0]), UNITS[-1])
     return counted(int(seconds // size), unit)
