@@ -13,6 +13,15 @@ settings.load_profile("seeded")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """PostgreSQL drops the test database only once the connection that holds locks is closed too."""
+    from siteif.service.locks import close_lock_connection
+
+    yield
+    close_lock_connection()
+
+
 @pytest.fixture
 def site(db):
     """A site that is never crawled."""

@@ -20,6 +20,10 @@ def exclusive(name: str, *, wait: bool = True) -> AbstractContextManager[bool]:
     return _advisory_lock(name, wait) if connection.vendor == "postgresql" else file_lock(name, wait)
 
 
+def close_lock_connection() -> None:
+    _keeper(os.getpid(), get_ident()).close()
+
+
 @contextmanager
 def file_lock(name: str, wait: bool) -> Iterator[bool]:
     """A lock among the processes that share SITEIF_HOME."""

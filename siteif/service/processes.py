@@ -16,6 +16,8 @@ from typing import NamedTuple, NoReturn
 
 from django.db import connections
 
+from siteif.service.locks import close_lock_connection
+
 GRACE_SECONDS = 5
 SHORTEST_LIFE_SECONDS = 1  # so that a process that cannot start is not restarted in a tight loop
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
@@ -60,6 +62,7 @@ def supervise(jobs: Sequence[Job], on_started: Callable[[], None]) -> None:
 
 def _start(job: Job, children: dict[int, Child]) -> None:
     connections.close_all()
+    close_lock_connection()
     sys.stdout.flush()
     # A signal between the fork and the child's own set-up would run the supervisor's handler in the child.
     signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)

@@ -28,7 +28,7 @@ def test_every_versions_fixture_restores(path, install):
     web = installation.start("web")
     profile = web.post(f"/api/v1/sites/{site['key']}/profile", {"visitor": VISITORS[0]}).json()
     assert {page["url"] for page in profile["pages"]} == {page["url"] for page in PAGES[:STEPS]}
-    assert "volcano" in [concept["label"] for concept in profile["concepts"]]
+    assert "lava" in [concept["label"] for concept in profile["concepts"]]
     shown = web.post(
         f"/api/v1/sites/{site['key']}/visits", {"url": f"{ORIGIN}/", "visitor": VISITORS[0]}
     ).json()

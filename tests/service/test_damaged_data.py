@@ -70,14 +70,16 @@ def test_a_new_lexicon_rereads_pages_and_nets_follow(story_in, install):
     before = story.installation.start("serve")
     story.tell(before)
     story.outcome(before)
+
+    def concepts(service):
+        profile = service.post(f"/api/v1/sites/{story.key}/profile", {"visitor": VISITORS[0]}).json()
+        return {concept["label"] for concept in profile["concepts"]}
+
+    assert concepts(before) & {"volcano", "geyser", "lava"} == {"volcano", "lava"}
     before.stop()
     after = install("use_a_later_lexicon", SITEIF_HOME=str(story.installation.home)).start("serve")
     assert all(len(shown) == 5 for shown in story.lists(after))
-
-    def concepts():
-        profile = after.post(f"/api/v1/sites/{story.key}/profile", {"visitor": VISITORS[0]}).json()
-        return {concept["label"] for concept in profile["concepts"]}
-
-    wait_for(lambda: "geyser" in concepts() and "volcano" not in concepts(), "the net to follow")
-    assert "lava" in concepts()
+    wait_for(
+        lambda: concepts(after) & {"volcano", "geyser", "lava"} == {"geyser", "lava"}, "the net to follow"
+    )
     assert not sql(story, "SELECT 1 FROM catalog_page WHERE reader_version NOT LIKE '%later%'")

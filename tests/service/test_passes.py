@@ -2,12 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import connection
+from django.db import connections
 from django.utils import timezone
 
 from siteif.schedule import Pass
 from siteif.service import passes
-from siteif.service.locks import exclusive
+from siteif.service.locks import close_lock_connection, exclusive
 from siteif.service.models import PassRun
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -64,4 +64,6 @@ def test_a_pass_that_was_cut_short_runs_again():
 
 def test_a_pass_that_is_running_elsewhere_is_left_alone():
     with ThreadPoolExecutor(1) as elsewhere, exclusive("pass-fail"):
-        assert elsewhere.submit(lambda: (later(0), connection.close())[0]).result() == ["succeed"]
+        assert elsewhere.submit(later, 0).result() == ["succeed"]
+        elsewhere.submit(connections.close_all)
+        elsewhere.submit(close_lock_connection)
