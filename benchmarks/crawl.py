@@ -41,7 +41,7 @@ def timed(work: Callable[[], object]) -> tuple[float, float]:
 
 
 def report(name: str, pages: int, seconds: tuple[float, float]) -> None:
-    print(f"  {name:46}{pages / seconds[0]:7.0f} pages/s {1000 * seconds[1] / pages:7.1f} ms CPU a page")
+    print(f"  {name:50}{pages / seconds[0]:7.0f} pages/s {1000 * seconds[1] / pages:7.1f} ms CPU a page")
 
 
 def with_trafilatura(urls: list[str]) -> None:

@@ -25,6 +25,7 @@ LISTING = "It is a list of other pages."
 NO_TEXT = "It has no text of its own."
 
 _TOO_DEEP = "*>" * MAX_NESTING + "*"
+_ONWARD = "a[href]:not([href^='#'], [rel~=nofollow]), link[rel~=next]"
 _FEEDS = "link[rel~=alternate]:is([type*=rss], [type*=atom]), link[rel~=sitemap]"
 _REFRESH = re.compile(r"""\s*[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
 _NOT_FOUND = re.compile(
@@ -55,7 +56,7 @@ def extract(html: bytes, url: str, content_type: str = "", robots_headers: Itera
     base = _first(_addresses(document, "base[href]", url)) or url
     meta = metadata.meta_tags(document)
     rules = robot_rules([meta["robots"], meta["siteif"], *robots_headers])
-    onward = _addresses(document, "a[href]:not([rel~=nofollow]), link[rel~=next]", base)
+    onward = _addresses(document, _ONWARD, base)
     refresh = (
         None if document.query_selector("noscript meta[http-equiv]") else _REFRESH.match(meta["refresh"])
     )

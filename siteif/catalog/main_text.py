@@ -49,12 +49,13 @@ def main_text(body: ElementNode) -> MainText:
         return MainText(body, _plain(simple), _hrefs(select(simple, "a[href]")), _has_teasers(body))
     links = select(region, "a[href]")
     length, linked = _length([region]), _length(links)
-    is_listing = (len(links) >= 5 and linked > _MOST * length) or _has_teasers(region)
-    text = "" if is_listing or region.hasattr("data-siteif-content") else _by_heuristics(region)
+    if (len(links) >= 5 and linked > _MOST * length) or _has_teasers(region):
+        return MainText(region, " ".join(text_of(region).split()), _hrefs(links), is_listing=True)
+    text = "" if region.hasattr("data-siteif-content") else _by_heuristics(region)
     # The heuristics go by names, and so may drop a whole article that is about, say, cookies.
     if not text or len(text) < (length - linked) / 3:
         text = _plain(region)
-    return MainText(region, text, _hrefs(links), is_listing)
+    return MainText(region, text, _hrefs(links), is_listing=False)
 
 
 def words(text: str) -> list[str]:

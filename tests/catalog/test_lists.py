@@ -34,6 +34,11 @@ def test_forms_of_a_list(data):
     assert read_list(data) == [Listed(A)]
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_line_endings(ending):
+    assert read_list(f"{A}{ending}{A}b".encode()) == [Listed(A), Listed(f"{A}b")]
+
+
 def test_an_index_names_lists_and_their_dates():
     index = f"<sitemapindex><sitemap><loc>{A}</loc><lastmod>2024-05-31</lastmod></sitemap></sitemapindex>"
     assert read_list(index.encode()) == [Listed(A, datetime(2024, 5, 31, tzinfo=UTC), is_list=True)]

@@ -4,7 +4,7 @@ import gzip
 import zlib
 from collections.abc import Iterator
 from datetime import datetime
-from io import BytesIO
+from io import BytesIO, TextIOWrapper
 from typing import NamedTuple
 
 from lxml import etree
@@ -42,7 +42,7 @@ def _unzipped(data: bytes) -> bytes:
 
 
 def _lines(data: bytes) -> Iterator[Listed]:
-    return (Listed(line.decode(errors="replace").strip()) for line in BytesIO(data))
+    return (Listed(line.strip()) for line in TextIOWrapper(BytesIO(data), "utf-8", "replace"))
 
 
 def _elements(data: bytes) -> Iterator[Listed]:

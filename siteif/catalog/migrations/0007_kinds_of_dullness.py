@@ -4,15 +4,16 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('catalog', '0006_same_content_index'),
+        ("catalog", "0006_same_content_index"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='address',
-            name='dullness',
-            field=models.PositiveSmallIntegerField(choices=[(0, 'None'), (1, 'Selection'), (2, 'Repeat')], default=0),
+            model_name="address",
+            name="dullness",
+            field=models.PositiveSmallIntegerField(
+                choices=[(0, "None"), (1, "Selection"), (2, "Repeat")], default=0
+            ),
         ),
     ]
