@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_origin, get_type_hints
 
 import numpy as np
 import orjson
@@ -21,14 +21,14 @@ def unpack_json(packed: NDArray[np.uint8]) -> Any:
 
 
 def flatten(record: Any, prefix: str = "") -> Arrays:
-    """A dataclass of arrays, lists of strings and such dataclasses, under dotted names."""
+    """A dataclass of arrays, JSON values and such dataclasses, under dotted names."""
     arrays: Arrays = {}
     for field in fields(record):
         name, value = prefix + field.name, getattr(record, field.name)
         if is_dataclass(value):
             arrays |= flatten(value, f"{name}.")
         else:
-            arrays[name] = pack_json(value) if isinstance(value, list) else value
+            arrays[name] = pack_json(value) if isinstance(value, list | dict) else value
     return arrays
 
 
@@ -41,5 +41,5 @@ def restore(kind: type[Record], arrays: Mapping[str, NDArray[Any]], prefix: str 
         else:
             # A plain view shares a memory map's pages and is much quicker to index.
             stored = np.asarray(arrays[prefix + name])
-            parts[name] = unpack_json(stored) if hint == list[str] else stored
+            parts[name] = unpack_json(stored) if get_origin(hint) in (list, dict) else stored
     return kind(**parts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from agents.arrays import Arrays, flatten, restore
 from agents.entries import Batch, Entry
 from agents.keys import page_key
-from agents.lexicon.lexicon import open_lexicon
+from agents.lexicon.lexicon import TERM_PREFIX, open_lexicon, primary_language
 from agents.ragged import Ints, Ragged
 from agents.reading.weighting import page_vectors, rarity
 
@@ -29,6 +29,7 @@ class Catalogue:
     languages: list[str]
     concept_ids: list[str]
     labels: list[str]
+    words: dict[str, str]  # "synset language" -> the site's commonest word for it
     keys: NDArray[np.int64]
     published: NDArray[np.float64]  # NaN where unknown
     recommendable: NDArray[np.bool_]
@@ -89,10 +90,19 @@ class Catalogue:
         return self.row_of_key(page_key(url))
 
     def label(self, column: int, language: str = "en") -> str:
+        """A concept's name: the site's own word for it in `language`, or else the lexicon's."""
         concept_id = self.concept_ids[column]
-        if concept_id.startswith("term:"):
+        if concept_id.startswith(TERM_PREFIX):
             return self.labels[column]
-        return open_lexicon().label(concept_id, language) or self.labels[column]
+        own = self.words.get(f"{concept_id} {primary_language(language)}")
+        return own or open_lexicon().label(concept_id, language) or self.labels[column]
+
+    def plural_label(self, column: int, language: str = "en") -> str:
+        """The name as it stands in "about volcanoes and lava"."""
+        concept_id = self.concept_ids[column]
+        if concept_id.startswith(TERM_PREFIX):
+            return self.labels[column]
+        return _plural(concept_id, language, self.words.get(f"{concept_id} {primary_language(language)}"))
 
     def to_arrays(self) -> Arrays:
         return flatten(self)
@@ -119,7 +129,16 @@ class Catalogue:
         added |= {"concepts": concepts, "top_concepts": top_concepts, "top_weights": top_weights}
         added |= {"vectors": _vectors(concepts, concept_ids), "links": batch.links()}
         parts = {name: _rows(getattr(old, name) if old else None, new, order) for name, new in added.items()}
-        return cls(concept_ids=concept_ids, labels=labels, **parts | _aliases(old, batch, order))
+        words = batch.words() | (old.words if old else {})
+        return cls(concept_ids=concept_ids, labels=labels, words=words, **parts | _aliases(old, batch, order))
+
+
+@lru_cache(maxsize=20_000)
+def _plural(concept_id: str, language: str, word: str | None) -> str:
+    lexicon = open_lexicon()
+    return (
+        lexicon.plural_of(word, concept_id, language) if word else lexicon.plural_label(concept_id, language)
+    )
 
 
 def _site_weighted(raw: Ragged, rarities: NDArray[np.float32]) -> Ragged:

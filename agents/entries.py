@@ -1,6 +1,7 @@
 """Pages on their way into a catalogue, packed into arrays as they stream past."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -8,12 +9,14 @@ from operator import attrgetter
 import numpy as np
 
 from agents.keys import page_key
+from agents.lexicon.lexicon import TERM_PREFIX
 from agents.ragged import Ragged
 from agents.reading.concepts import Reading
 
 MOST_CONCEPTS = 160
 MOST_LINKS = 300
 TITLE_CONCEPTS = 4
+WORDED_CONCEPTS = 40  # a page has a say in what its leading concepts are called
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Batch:
         self._columns, self._labels = concept_columns, labels
         self.texts: dict[str, list[str]] = {"urls": [], "titles": [], "images": [], "languages": []}
         self.aliases: list[Sequence[str]] = []
+        self._wordings = Counter[tuple[str, str, str]]()
         self._facts: list[tuple[int, float, bool, bool, bool]] = []
         self._concepts, self._weights, self._concept_counts = array("i"), array("f"), array("q")
         self._links, self._link_counts, self._title_concepts = array("q"), array("q"), array("i")
@@ -64,6 +68,8 @@ class Batch:
         self._concepts.extend([self._columns[concept.id] for concept in mentioned])
         self._weights.extend([concept.weight for concept in mentioned])
         self._concept_counts.append(len(concepts))
+        language, leading = entry.reading.language, concepts[:WORDED_CONCEPTS]
+        self._wordings.update((c.id, language, c.label) for c in leading if not c.id.startswith(TERM_PREFIX))
         in_title = [self._columns[concept.id] for concept in concepts if concept.in_title]
         self._title_concepts.extend((in_title + [-1] * TITLE_CONCEPTS)[:TITLE_CONCEPTS])
 
@@ -77,6 +83,11 @@ class Batch:
         table = np.array(self._facts, kinds)
         title_concepts = np.asarray(self._title_concepts).reshape(-1, TITLE_CONCEPTS)
         return {name: table[name] for name, _ in kinds} | {"title_concepts": title_concepts}
+
+    def words(self) -> dict[str, str]:
+        """For each "synset language", the word that most of the pages use."""
+        rarest_first = reversed(self._wordings.most_common())
+        return {f"{concept} {language}": word for (concept, language, word), _ in rarest_first}
 
     def concepts(self) -> Ragged:
         parts = self._concept_counts, self._concepts, self._weights

@@ -103,6 +103,8 @@ class Case:
 def _steering(history: History, catalogue: Catalogue, rows: Ints) -> History:
     """The history with bounces set aside too, and pages whose meaning would bring a muted subject back."""
     ignored = history.weights <= ENGAGEMENT_WEIGHTS[0]
+    if ignored.any() and 2 * np.count_nonzero(ignored[rows >= 0]) > np.count_nonzero(rows[:-1] >= 0):
+        ignored[:] = False  # for someone who mostly skims, that is all there is to go by
     if history.choices.muted:
         ignored |= unwanted(history, catalogue, rows)
     return history.with_incoherent(history.set_aside | ignored) if ignored.any() else history

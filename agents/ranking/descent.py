@@ -10,11 +10,11 @@ from agents.ranking.examples import WIDTH, Examples
 
 UNITS = (48, 24)
 BATCH = 64
-EPOCHS = 8
-FEWEST_STEPS = 300
+EPOCHS = 16
+FEWEST_STEPS, MOST_STEPS = 300, 4000
 RATE = 0.006
 DROPOUT = 0.15  # of the inputs, for a whole example at a time
-DECAY = 40.0  # the pull of the network towards zero, against the loss summed over all examples
+DECAY = 32.0  # the pull of the network towards zero, against the loss summed over all examples
 LINEAR_DECAY = 40.0  # and of the linear weights towards where they started
 LEAST_SPREAD = 0.05
 
@@ -29,7 +29,7 @@ def descend(examples: Examples, start: Blend) -> Blend:
     anchor = weights[0].copy()
 
     optimiser = _Adam(weights)
-    steps = max(FEWEST_STEPS, EPOCHS * len(examples) // BATCH)
+    steps = min(max(FEWEST_STEPS, EPOCHS * len(examples) // BATCH), MOST_STEPS)
     for step, batch in zip(range(steps), _batches(examples, random), strict=False):
         kept = random.random((len(batch), 1, len(INPUTS))) >= DROPOUT
         inputs = batch.inputs.astype(np.float32)

@@ -12,8 +12,8 @@ from agents.ranking.log import ANONYMOUS
 from agents.ranking.votes import Votes
 
 HALF_LIVES = np.array([600, 3600, 6 * 3600, 86_400, 7 * 86_400, 60 * 86_400], np.float64)
-LATEST = 4096
-READER_SLOTS = 8191  # recent readers are told apart by the remainder of their number; slot 0 is nobody
+LATEST = 16_384
+READER_SLOTS = 16_381  # recent readers are told apart by the remainder of their number; slot 0 is nobody
 
 READERS, ARRIVALS, DEPARTURES, LINK_CLICKS, LINK_CHANCES = range(5)
 PAGE, PREVIOUS, READER, UNTABLED = range(4)
@@ -30,6 +30,7 @@ class Pulse:
     # (4, LATEST), a ring: page; previous page; reader; previous page again if the slow tables lack the vote
     latest: Ints
     latest_times: NDArray[np.float64]
+    reader_votes: NDArray[np.float32]  # how many of the ring's votes each reader slot holds
     total: NDArray[np.int64]  # (1,) votes so far
 
     @classmethod
@@ -47,8 +48,9 @@ class Pulse:
         recent, slots = votes[-LATEST:], np.arange(len(votes))[-LATEST:] % LATEST
         latest[:UNTABLED, slots] = recent.pages, recent.previous, _reader_slots(recent.visitors)
         latest_times[slots] = recent.times
-        counts = _counts(votes, content)
-        return cls(counts, heat, first_read, last_read, latest, latest_times, np.array([len(votes)]))
+        reader_votes = np.bincount(latest[READER], minlength=READER_SLOTS + 1).astype(np.float32)
+        ring = latest, latest_times, reader_votes, np.array([len(votes)])
+        return cls(_counts(votes, content), heat, first_read, last_read, *ring)
 
     def resized(self, pages: int) -> Self:
         """A writable copy with room for `pages`."""
@@ -64,6 +66,7 @@ class Pulse:
             widened(self.last_read, -np.inf),
             self.latest.copy(),
             self.latest_times.copy(),
+            self.reader_votes.copy(),
             self.total.copy(),
         )
 
@@ -80,7 +83,9 @@ class Pulse:
                 self.counts[LINK_CLICKS, page] += 1
                 self.counts[LINK_CHANCES][links] += 1 / len(links)
         slot = self.total[0] % LATEST
+        self.reader_votes[self.latest[READER, slot]] -= 1
         self.latest[:, slot] = page, previous, _reader_slots(visitor), previous
+        self.reader_votes[self.latest[READER, slot]] += 1
         self.latest_times[slot] = time
         self.total += 1
 

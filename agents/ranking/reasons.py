@@ -2,12 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
-from agents.lexicon.lexicon import TERM_PREFIX, open_lexicon
 from agents.ranking.blend import Blend
 from agents.ranking.case import Case
 from agents.ranking.discovery import discovery_bonus
@@ -114,17 +112,10 @@ class _Wording:
         catalogue, muted = self.case.catalogue, self.case.request.history.choices.muted
         names: list[str] = []
         for column in columns[:MOST_NAMES]:
-            concept = catalogue.concept_ids[column]
-            is_term = concept.startswith(TERM_PREFIX)
-            name = catalogue.labels[column] if is_term else _plural(concept, self.language)
-            if concept not in muted and not (names and _overlap(name, names[0])):
+            name = catalogue.plural_label(column, self.language)
+            if catalogue.concept_ids[column] not in muted and not (names and _overlap(name, names[0])):
                 names.append(name)
         return names
-
-
-@lru_cache(maxsize=20_000)
-def _plural(concept: str, language: str) -> str:
-    return open_lexicon().plural_label(concept, language)
 
 
 def _overlap(name: str, other: str) -> bool:

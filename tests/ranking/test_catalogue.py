@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.catalogue import Catalogue
+from agents.lexicon.lexicon import open_lexicon
 from agents.ragged import Ragged
+from agents.reading.concepts import Concept, Reading
 from tests.ranking.sites import catalogue_of, entry, key, url
 
 tables = st.lists(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 50)), max_size=8), max_size=8)
@@ -64,3 +66,15 @@ def test_an_empty_catalogue_can_be_stored_and_grown():
     empty = Catalogue.from_arrays(Catalogue.build([]).to_arrays())
     assert (len(empty), empty.row_of(url(0))) == (0, -1)
     assert empty.with_entries([entry(0)]).row_of(url(0)) == 0
+
+
+def test_a_concept_is_called_what_the_site_calls_it():
+    def page(number, word, language):
+        return replace(entry(number), reading=Reading(language, (Concept("02958343-n", word, 1),)))
+
+    words = [("machine", "en"), ("automobile", "en"), ("automobile", "en"), ("vettura", "it")]
+    built = Catalogue.build(page(number, *word) for number, word in enumerate(words))
+    catalogue = Catalogue.from_arrays(built.to_arrays())
+    assert [catalogue.label(0, language) for language in ("en-GB", "it")] == ["automobile", "vettura"]
+    assert catalogue.plural_label(0) == "automobiles"
+    assert catalogue.label(0, "fr") == open_lexicon().label("02958343-n", "fr")

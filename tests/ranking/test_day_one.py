@@ -73,11 +73,20 @@ def test_bounces_and_pages_set_aside_change_no_score(new_magazine):
     assert count_in("earth", new_magazine.recommend(aside)) == 5
 
 
+def test_someone_who_only_skims_is_still_followed(new_magazine):
+    request = request_after([*keys(new_magazine, VOLCANOES), ABOUT], [1, 2, 1, None])
+    assert count_in("earth", new_magazine.recommend(request)) == 5
+
+
 def test_a_muted_concept_is_neither_shown_nor_named(new_magazine):
     catalogue = new_magazine.catalogue
-    volcano = catalogue.concept_ids[catalogue.labels.index("volcano")]
+    volcano = {
+        concept
+        for concept, label in zip(catalogue.concept_ids, catalogue.labels, strict=True)
+        if label == "volcano"
+    }
     shown = sidebar(
-        new_magazine, COMPOSERS + VOLCANOES, ABOUT, choices=Choices(muted_concepts=frozenset({volcano}))
+        new_magazine, COMPOSERS + VOLCANOES, ABOUT, choices=Choices(muted_concepts=frozenset(volcano))
     )
     assert len(shown) == 5 and count_in("earth", shown) <= 1
     assert not any("volcanoes" in page.reason for page in shown)

@@ -141,3 +141,14 @@ def test_the_fast_part_does_not_grow():
         ranker.observe(View(key(number % 100), key(number // 100), NOW, visitor=number))
     assert ranker.readers.sum() == 6000
     assert sum(array.nbytes for array in ranker.to_arrays().values()) == size
+
+
+def test_a_little_read_page_that_matches_the_net_gets_a_place():
+    def shown(unread):
+        visits = [(30 * n + k + 1, n, NOW - 1e8) for n in range(100) if n not in unread for k in range(30)]
+        ranker = Ranker.build(catalogue_of(100), log_of(visits), NOW)
+        return rows(ranker, request_after([key(0), key(5), key(10)], limit=6))
+
+    runner_up, off_topic = shown(set())[-1], 91
+    with_two_unread = shown({runner_up, off_topic})
+    assert runner_up in with_two_unread[:-1] and off_topic not in with_two_unread

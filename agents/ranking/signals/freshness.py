@@ -13,7 +13,15 @@ NEW = 14 * DAY
 class Freshness(Signal):
     title = "Freshness"
     meaning = "Is new, or new since the visitor's last visit"
-    features = ("age", "new_this_week", "place_among_newest", "known_for", "new_to_visitor", "same_period")
+    features = (
+        "age",
+        "new_this_week",
+        "place_among_newest",
+        "known_for",
+        "new_to_visitor",
+        "same_period",
+        "passed_over",
+    )
     nominates = 15
 
     def scores(self) -> Floats:
@@ -29,6 +37,8 @@ class Freshness(Signal):
         known_for = np.minimum(np.abs(case.now - case.pulse.first_read[rows]), OLD)
         away = 0 if case.last_sitting is None else case.now - case.last_sitting
         current = case.catalogue.published[case.current] if case.current >= 0 else np.nan
+        # What the visitor has read since a page appeared, they chose over it.
+        times, appeared = case.request.history.times, case.now - np.minimum(ages, known_for)
         return [
             soft_log(ages, HOUR),
             7 * DAY / (ages + 7 * DAY),
@@ -36,6 +46,7 @@ class Freshness(Signal):
             soft_log(known_for, HOUR),
             np.minimum(ages, known_for) < away,
             DAY / (DAY + np.fmin(np.abs(case.catalogue.published[rows] - current), OLD)),
+            np.log1p(len(times) - times.searchsorted(appeared)),
         ]
 
     def reason(self, row: int) -> Reason | None:

@@ -53,9 +53,11 @@ class Links(Signal):
         marks[1][links.row(int(case.sitting[0]) if len(case.sitting) else -1)[0]] = 1
         counts = case.pulse.counts.take(rows, axis=1)
         links_in, links_out = np.log1p(content.backlink_counts[rows]), content.link_counts[rows]
+        # A link that most pages have, to a glossary say, tells nothing about this one.
+        telling = 1 - np.sqrt(content.backlink_counts[rows] / size)
         return [
             linked,
-            linked / np.sqrt(len(self.targets) + 1),
+            linked * telling / np.sqrt(len(self.targets) + 1),
             places,
             linked * links_in,
             *marks.take(rows, axis=1),
