@@ -88,8 +88,10 @@ def concept_label(concept_id: str, catalogue: Catalogue, language: str) -> str:
 
 def area_name(concept_id: str, catalogue: Catalogue, language: str) -> str:
     """As a heading: "Volcanoes"."""
-    if concept_id.startswith(TERM_PREFIX):
-        name = concept_label(concept_id, catalogue, language)
-    else:
-        name = open_lexicon().plural_label(concept_id, language)
+    column = catalogue.concept_columns.get(concept_id)
+    name = (
+        open_lexicon().plural_label(concept_id, language)
+        if column is None
+        else catalogue.plural_label(column, language)
+    )
     return name[:1].upper() + name[1:] if name.islower() else name
