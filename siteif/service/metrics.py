@@ -1,7 +1,7 @@
 """`GET /metrics`, in Prometheus's text format, for whoever has SITEIF_METRICS_TOKEN."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import accumulate
 from math import isinf
@@ -74,7 +74,7 @@ def _stored() -> Iterator[str]:
     yield from _family("pass_failed", "gauge", "Whether it last failed.", failed)
 
 
-def _family(name: str, kind: str, meaning: str, samples: dict[str, float]) -> Iterator[str]:
+def _family(name: str, kind: str, meaning: str, samples: Mapping[str, float]) -> Iterator[str]:
     yield f"# HELP siteif_{name} {meaning}\n# TYPE siteif_{name} {kind}\n"
     for labels, value in samples.items():
         yield f"siteif_{name}{labels} {value}\n"

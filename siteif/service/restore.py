@@ -8,7 +8,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import IO, Any
 
 import orjson
@@ -27,6 +27,7 @@ from siteif.service.backup import FORMAT, KIND
 from siteif.service.locks import exclusive
 
 LONGEST_LINE = 256 << 20
+ROWS_A_BATCH = 500
 ESCAPED_NUL = re.compile(rb"(?<!\\)((?:\\\\)*)\\u0000")
 DAMAGE = (gzip.BadGzipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, ValidationError)
 OTHER_CONNECTIONS = """
@@ -67,7 +68,7 @@ def _lines(file: IO[bytes]) -> Iterator[Any]:
 
 def _migrations(lines: Iterator[Any]) -> list[tuple[str, str | None]]:
     try:
-        header = next(lines, None)
+        header: dict[str, Any] = next(lines, {})
         if header["kind"] != KIND:
             raise ValueError(header["kind"])
         targets = [(app, name) for app, name in header["migrations"]]
@@ -134,9 +135,9 @@ def _insert(model: type[Model], columns: list[str], rows: Iterator[list[Any]]) -
                 for row in rows:
                     copy.write_row(prepared(row))
         else:
-            cursor.executemany(
-                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", map(prepared, rows)
-            )
+            statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})"
+            while batch := list(islice(rows, ROWS_A_BATCH)):
+                cursor.executemany(statement, [prepared(row) for row in batch])
 
 
 def _reader(field: Field) -> Callable[[Any], Any] | None:
