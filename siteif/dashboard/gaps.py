@@ -13,8 +13,7 @@ from siteif.catalog.models import Site
 LISTED = 12
 CANDIDATES = 500
 ABOUT = 10  # a page serves its leading concepts
-SUBJECTS = 2  # of those, the ones that it is mainly about
-RECURRING = 3  # pages
+RECURRING = 3  # pages; a concept on fewer must be the very subject of one
 MENTION = 0.1  # of a page that serves the concept
 FEWEST_VISITORS = 2
 LITTLE_READ = 0.25  # of the average page's visits
@@ -47,7 +46,7 @@ def underserved(
     """
     leading = catalogue.top_concepts[:, :ABOUT]
     supply = _pages_by_concept(leading[catalogue.recommendable], len(demand))
-    telling = (supply >= RECURRING) | (_pages_by_concept(leading[:, :SUBJECTS], len(demand)) > 0)
+    telling = (supply >= RECURRING) | (_pages_by_concept(leading[:, :1], len(demand)) > 0)
     gaps: list[dict[str, Any]] = [
         {"label": label, "visitors": int(demand[columns].max()), "pages": int(supply[columns].sum())}
         for label, columns in senses.items()

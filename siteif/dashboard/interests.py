@@ -37,7 +37,8 @@ def site_interests(site: Site) -> dict[str, Any]:
     top = [{"label": area["label"], "visitors": area["visitors"]} for area in areas[:LISTED]]
     rising = _rising(areas, recent, everyone - recent)
     highest = max((area["now"] for area in rising), default=0)
-    return {"top": top, "rising": rising, "highest": highest, "since": since}
+    simulated = site.visitors.filter(simulated=True).count()
+    return {"top": top, "rising": rising, "highest": highest, "since": since, "simulated": simulated}
 
 
 def interest_labels(site: Site) -> list[str]:

@@ -1,6 +1,7 @@
 import pytest
 from django.apps import apps
 from django.forms import model_to_dict
+from django.utils.html import escape
 
 from siteif.catalog.models import Site
 from siteif.catalog.sites import add_site
@@ -35,7 +36,8 @@ def test_an_address_is_taken_as_people_type_it(admin_client, typed):
 
 @pytest.mark.parametrize("typed", ["", "ftp://example.org", "not an address", "EXAMPLE.org/", "https://"])
 def test_a_bad_or_repeated_address_is_refused(admin_client, site, typed):
-    assert "origin" in admin_client.post(ADD, {"origin": typed}).context["adminform"].form.errors
+    response = admin_client.post(ADD, {"origin": typed})
+    assert escape(response.context["adminform"].form.errors["origin"][0]) in response.text
     assert Site.objects.count() == 1
 
 

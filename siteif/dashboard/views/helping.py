@@ -12,6 +12,7 @@ from siteif.recommend.models import EvaluationRequest, SiteBlend
 
 
 def helping(request: HttpRequest, site: Site) -> HttpResponse:
+    summary = summary_of(site)
     return show(
         request,
         site,
@@ -21,7 +22,8 @@ def helping(request: HttpRequest, site: Site) -> HttpResponse:
         replaying=EvaluationRequest.objects.filter(site=site).exists(),
         reliance=list(blend_of(site).reliance().items()),
         adopted_at=SiteBlend.objects.filter(site=site).values_list("adopted_at", flat=True).first(),
-        live=live_test(site, summary_of(site)),
+        summary=summary,
+        live=live_test(site, summary),
     )
 
 

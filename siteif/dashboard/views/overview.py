@@ -21,7 +21,6 @@ def overview(request: HttpRequest, site: Site) -> HttpResponse:
         periods=PERIODS,
         traffic=period,
         visitors=site.profiles.filter(last_seen__gte=period.first_day * DAY).count(),
-        simulated=site.visitors.filter(simulated=True).count(),
         summary=summary,
         latest=latest_visits(site),
         workers=worker_health(),
