@@ -7,7 +7,7 @@ from django.db.models import CASCADE, Model, QuerySet
 
 from siteif.catalog.models import Site, new_key
 
-ROWS_A_TRANSACTION = 500
+ROWS_A_TRANSACTION = 200
 
 
 def remove_site(site: Site) -> None:
