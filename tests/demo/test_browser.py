@@ -65,6 +65,15 @@ def topics(suggested):
     return [article.topic for article in suggested]
 
 
+# First, as what the other tests read becomes the site's trend.
+def test_a_newcomer_to_the_front_page_is_offered_a_range(visitor):
+    tab = visitor()
+    tab.goto("/")
+    suggested = sidebar(tab)
+    assert len(set(topics(suggested))) >= 3
+    assert not any("you read" in reason for reason in suggested.values())
+
+
 def test_two_visitors_get_their_own_sidebars_on_the_same_neutral_page(visitor, installation):
     for slugs, topic, word in ((VOLCANOES, "volcanoes", "volcano"), (COMPOSERS, "composers", "composer")):
         tab = visitor()
@@ -90,25 +99,19 @@ def test_the_first_page_view_follows_the_sense_and_not_the_word(visitor, word):
         assert namesake.topic not in suggested
 
 
-def test_a_newcomer_to_the_front_page_is_offered_a_range(visitor):
-    tab = visitor()
-    tab.goto("/")
-    suggested = sidebar(tab)
-    assert len(set(topics(suggested))) >= 3
-    assert not any("you read" in reason for reason in suggested.values())
-
-
-def test_starting_over_leaves_nothing_of_the_last_visitor(visitor):
+def test_starting_over_leaves_nothing_of_the_last_visitor(visitor, demo):
     tab = visitor()
     read(tab, *VOLCANOES)
     tab.goto("/about")
     assert topics(sidebar(tab)).count("volcanoes") >= 4
-    with tab.expect_response("**/visits"):
+    with tab.expect_response("**/visits") as visit:
         tab.get_by_role("button", name="Start over as a new visitor").click()
+    secret = {"visitor": visit.value.request.post_data_json["visitor"]}
     expect(tab.get_by_role("status")).to_contain_text("You are a new visitor")
-    assert topics(sidebar(tab)).count("volcanoes") <= 2
+    profile = demo.post(visit.value.url.removeprefix(demo.url).replace("/visits", "/profile"), secret).json()
+    assert profile["concepts"] == []
     assert not any("you read" in reason for reason in sidebar(tab).values())
-    assert topics(read(tab, *COMPOSERS)).count("volcanoes") == 0
+    assert topics(read(tab, *COMPOSERS)).count("composers") >= 4
 
 
 def test_an_interest_learned_in_english_finds_italian_articles(visitor):
