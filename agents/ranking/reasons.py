@@ -19,7 +19,7 @@ from agents.ranking.signals.popularity import Popularity
 from agents.ranking.signals.semantic_network_value import SemanticNetworkValue
 
 SLIGHT = 0.05  # a signal that gave less than this share of the leading one's lift is not a reason
-DESCRIBING = 4  # leading concepts
+DESCRIBING = 3  # leading concepts
 LONGEST_TITLE = 50
 MOST_NAMES = 4
 

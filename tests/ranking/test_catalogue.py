@@ -76,5 +76,5 @@ def test_a_concept_is_called_what_the_site_calls_it():
     built = Catalogue.build(page(number, *word) for number, word in enumerate(words))
     catalogue = Catalogue.from_arrays(built.to_arrays())
     assert [catalogue.label(0, language) for language in ("en-GB", "it")] == ["automobile", "vettura"]
-    assert catalogue.plural_label(0) == "automobiles"
+    assert catalogue.plural_label(0) == open_lexicon().plural_of("automobile", "02958343-n", "en")
     assert catalogue.label(0, "fr") == open_lexicon().label("02958343-n", "fr")

@@ -147,8 +147,8 @@ def test_a_little_read_page_that_matches_the_net_gets_a_place():
     def shown(unread):
         visits = [(30 * n + k + 1, n, NOW - 1e8) for n in range(100) if n not in unread for k in range(30)]
         ranker = Ranker.build(catalogue_of(100), log_of(visits), NOW)
-        return rows(ranker, request_after([key(0), key(5), key(10)], limit=6))
+        return rows(ranker, request_after([key(0), key(5), key(10)], limit=20))
 
-    runner_up, off_topic = shown(set())[-1], 91
-    with_two_unread = shown({runner_up, off_topic})
-    assert runner_up in with_two_unread[:-1] and off_topic not in with_two_unread
+    eleventh, off_topic = shown(set())[10], 91
+    with_two_unread = shown({eleventh, off_topic})
+    assert eleventh in with_two_unread[:10] and off_topic not in with_two_unread

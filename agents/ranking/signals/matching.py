@@ -13,7 +13,8 @@ from agents.ranking.signals.base import Reason
 NAMED_CONCEPTS = 12  # a reason names only what is among a page's leading concepts
 LEAST_MATCH = 0.006  # and only if that concept alone gave this much of the cosine
 SECOND_SHARE = 0.06  # and adds another only if it gave this share of the first's match
-NAMED_PAGES = 30
+NAMED_NAMES = 3
+NAMED_PAGES = 20
 VAGUE_DEPTH = 4
 CLOSE_MEANING = 0.5
 MEANING_SHARE = 0.3  # of meaning against shared concepts, where one score must stand for both
@@ -47,12 +48,16 @@ class Profile:
         """The subjects that a page shares with the pages `read`, by their part in the match."""
         columns = self._catalogue.top_concepts[row, :NAMED_CONCEPTS]
         shares = self.weights(columns) * self._catalogue.top_weights[row, :NAMED_CONCEPTS]
-        # Nobody has read "about" what their pages only mentioned in passing.
-        subjects = set(self._catalogue.top_concepts[read[:NAMED_PAGES], :NAMED_CONCEPTS].ravel().tolist())
+        # Nobody has read "about" what their pages only mentioned in passing, least of all a name.
+        leading = self._catalogue.top_concepts[read[:NAMED_PAGES]]
+        things, names = (set(leading[:, :most].ravel().tolist()) for most in (NAMED_CONCEPTS, NAMED_NAMES))
+        ids, labels = self._catalogue.concept_ids, self._catalogue.labels
         shared = [
             (share, column)
             for share, column in sorted(zip(shares.tolist(), columns.tolist(), strict=True), reverse=True)
-            if share > 0 and column in subjects and is_subject(self._catalogue.concept_ids[column])
+            if share > 0
+            and column in (things if labels[column].islower() else names)
+            and is_subject(ids[column])
         ]
         if not shared or shared[0][0] < LEAST_MATCH:
             return ()
