@@ -114,6 +114,12 @@ class Lexicon:
         """Return the name as it stands in "about volcanoes and lava"."""
         return self._name(concept_id, language, plural=True)
 
+    def plural_of(self, label: str, concept_id: str, language: str) -> str:
+        """Like `plural_label`, for the label that a page in `language` gave to the concept."""
+        row, language = int(self.rows([concept_id])[0]), primary_language(language)
+        countable = row >= 0 and language in LANGUAGES and self.flags[row] & COUNTABLE
+        return self.vocabulary(language).plural(label) if countable else label
+
     def _name(self, concept_id: str, language: str, *, plural: bool) -> str:
         row = int(self.rows([concept_id])[0])
         if row < 0:

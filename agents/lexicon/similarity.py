@@ -21,7 +21,7 @@ def wu_palmer(rows_a: ArrayLike, rows_b: ArrayLike) -> NDArray[np.float32]:
     lexicon = open_lexicon()
     a, b = np.asarray(rows_a, dtype=np.intp), np.asarray(rows_b, dtype=np.intp)
     to_root_a, to_root_b = (
-        np.array([max(_ancestors(row).values()) + 1 for row in rows.tolist()], dtype=np.float32)
+        np.array([max(ancestors(row).values()) + 1 for row in rows.tolist()], dtype=np.float32)
         for rows in (a, b)
     )
     similarity = 2 / (to_root_a[:, None] + (to_root_b + 2))
@@ -47,19 +47,12 @@ def wu_palmer(rows_a: ArrayLike, rows_b: ArrayLike) -> NDArray[np.float32]:
 
 def resnik(rows_a: ArrayLike, rows_b: ArrayLike) -> NDArray[np.float32]:
     """Resnik's similarity (a, b): the greatest -log pr(s) of any synset s that subsumes both, or 0."""
-    subsumers = most_informative_subsumers(rows_a, rows_b)
-    return np.where(subsumers >= 0, open_lexicon().information_content(subsumers), np.float32(0))
-
-
-def most_informative_subsumers(rows_a: ArrayLike, rows_b: ArrayLike) -> NDArray[np.int32]:
-    """Return the row (a, b) of the subsumer that gives each pair its Resnik similarity, or -1."""
-    lexicon = open_lexicon()
     a, b = np.asarray(rows_a, dtype=np.intp), np.asarray(rows_b, dtype=np.intp)
-    subsumers = np.full((len(a), len(b)), -1, dtype=np.int32)
-    shared = sorted(_shared(a, b), key=lambda item: float(lexicon.information_content(item[0])))
-    for subsumer, (in_a, _), (in_b, _) in shared:
-        subsumers[np.ix_(in_a, in_b)] = subsumer
-    return subsumers
+    information = open_lexicon().information_content
+    similarity = np.zeros((len(a), len(b)), dtype=np.float32)
+    for subsumer, (in_a, _), (in_b, _) in sorted(_shared(a, b), key=lambda item: float(information(item[0]))):
+        similarity[np.ix_(in_a, in_b)] = information(subsumer)
+    return similarity
 
 
 def _overwrite(similarity: NDArray[np.float32], blocks: list[tuple[NDArray, NDArray, NDArray]]) -> None:
@@ -87,14 +80,14 @@ def _descendants(rows: NDArray[np.intp]) -> dict[int, list[tuple[int, int]]]:
 @lru_cache(maxsize=16384)
 def _distances(row: int) -> tuple[tuple[int, int], ...]:
     """Pair each ancestor with the shortest path to it, which may climb past it and come down."""
-    up = _ancestors(row)
+    up = ancestors(row)
     return tuple(
-        (ancestor, min(up[top] + down for top, down in _ancestors(ancestor).items())) for ancestor in up
+        (ancestor, min(up[top] + down for top, down in ancestors(ancestor).items())) for ancestor in up
     )
 
 
 @lru_cache(maxsize=32768)
-def _ancestors(row: int) -> dict[int, int]:
+def ancestors(row: int) -> dict[int, int]:
     """Map the synset and each one above it to the fewest links that lead up there."""
     parents = open_lexicon().parents
     steps = {row: 0}

@@ -1,5 +1,6 @@
 """How the compiled lexicon lies on disk: plain arrays and tries, all memory-mapped."""
 
+import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,6 +79,11 @@ class Store:
 
     def trie(self, name: str) -> marisa_trie.Trie:
         return marisa_trie.Trie().mmap(str(self.folder / f"{name}.marisa"))
+
+    def digest(self) -> str:
+        """Return a short hash of every file but the one that records it."""
+        files = sorted(path for path in self.folder.rglob("*.*") if path.stem != "digest")
+        return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 
     def json(self, name: str) -> Any:
         return json.loads((self.folder / f"{name}.json").read_bytes())

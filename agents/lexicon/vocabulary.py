@@ -1,5 +1,7 @@
 """One language's lemmas, their senses and its names for synsets."""
 
+import math
+from bisect import bisect_left, bisect_right
 from enum import IntEnum
 from functools import cached_property
 
@@ -12,6 +14,7 @@ LANGUAGES = ("en", "it", "es", "pt", "fr")
 NOUN, VERB, ADJECTIVE, ADVERB = range(4)
 PRIOR_STEP = -0.05
 SENSE = np.dtype([("row", "<i4"), ("prior", "u1"), ("case", "u1")])
+_PROBABILITIES = [math.exp(prior * PRIOR_STEP) for prior in range(256)]
 _KEY_SPELLING = str.maketrans({"-": " ", "_": " ", ".": None, "’": "'"})
 
 
@@ -30,7 +33,7 @@ def case_of(spelling: str) -> Case:
 
 def key_of(spelling: str) -> str:
     """Return the form under which a lemma is filed: "U.S." under "us", "e-mail" under "e mail"."""
-    return spelling.lower().translate(_KEY_SPELLING)
+    return spelling.lower() if spelling.isalpha() else spelling.lower().translate(_KEY_SPELLING)
 
 
 class Vocabulary:
@@ -46,16 +49,39 @@ class Vocabulary:
         senses = store.lists(f"{language}/senses")
         self.starts = senses.starts
         self.rows, self.priors, self.cases = (senses.values[field] for field in ("row", "prior", "case"))
-        self.zipf = store.array(f"{language}/zipf")  # Ten times log10 of uses in a billion words.
+        self._zipf = store.array(f"{language}/zipf")  # Ten times log10 of uses in a billion words.
         self._labels = store.array(f"{language}/labels")
 
     def senses(self, key: str) -> range:
         lemma = self.lemmas.get(key)
         return range(0) if lemma is None else range(self.starts[lemma], self.starts[lemma + 1])
 
-    def next_words(self, key: str) -> frozenset[str]:
-        """Return the second words of the expressions that begin with `key`."""
-        return frozenset(phrase.split(" ", 2)[1] for phrase in self.lemmas.keys(key + " "))
+    def parts_of_speech(self, key: str, pos_starts: list[int]) -> tuple[tuple[int, float, int, int], ...]:
+        """Return a lemma's parts of speech, each with its log frequency, first sense and number of senses."""
+        lemma = self.lemmas.get(key)
+        if lemma is None:
+            return ()
+        start, stop = self.starts[lemma : lemma + 2].tolist()
+        rows, priors = self.rows[start:stop].tolist(), self.priors[start:stop].tolist()
+        frequency = int(self._zipf[lemma]) / 10 * math.log(10)
+        found, first = [], 0
+        while first < len(rows):
+            pos = bisect_right(pos_starts, rows[first]) - 1
+            last = bisect_left(rows, pos_starts[pos + 1], first)
+            share = sum([_PROBABILITIES[prior] for prior in priors[first:last]])
+            found.append((pos, frequency + math.log(share), start + first, last - first))
+            first = last
+        return tuple(found)
+
+    def case_of_sense(self, key: str, row: int) -> int:
+        """Return the letter case that a lemma has in a synset."""
+        cases = (self.cases[sense] for sense in self.senses(key) if self.rows[sense] == row)
+        return int(next(cases, Case.UNKNOWN))
+
+    def next_words(self, beginning: str) -> frozenset[str]:
+        """Return the words that follow `beginning` in an expression."""
+        skipped = len(beginning) + 1
+        return frozenset([phrase[skipped:].partition(" ")[0] for phrase in self.lemmas.keys(beginning + " ")])
 
     def label(self, row: int) -> str:
         """Return this language's name for a synset, or "" if it has none."""

@@ -1,5 +1,6 @@
 """Weighting and compression: from every word's meaning to the page's best concepts."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,11 +8,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.lexicon.lexicon import TERM_PREFIX, Lexicon
+from agents.lexicon.lexicon import INSTANCE, TERM_PREFIX, Lexicon
 from agents.lexicon.store import unit
-from agents.lexicon.vocabulary import LANGUAGES, NOUN, VERB, Case, key_of
+from agents.lexicon.vocabulary import NOUN, VERB, Case, key_of
 from agents.reading.concepts import Concept
-from agents.reading.names import NO_SYNSET, PART_OF_NAME
+from agents.reading.names import GIVEN_NAME, NO_SYNSET
 from agents.reading.words import Word, records_of
 
 MAX_CONCEPTS = 160
@@ -37,7 +38,7 @@ class Meanings:
 class Compressor:
     def __init__(self, lexicon: Lexicon, language: str) -> None:
         self._lexicon = lexicon
-        self._vocabulary = lexicon.vocabulary(language) if language in LANGUAGES else None
+        self._language = language
         self._salience = lexicon.store.array("synsets/salience")
         self._topics = lexicon.store.array("synsets/topics")
         self._names = lru_cache(50_000)(self._name)
@@ -49,12 +50,14 @@ class Compressor:
         if not len(places):
             return ()
         # Synsets are numbered by row, and terms after them by the hash of their word.
-        terms = records["lemma"][places].astype(np.intp) + len(self._lexicon)
+        terms = records["term"][places].astype(np.intp) + len(self._lexicon)
         _, firsts, groups = np.unique(
             np.where(rows >= 0, rows, terms), return_index=True, return_inverse=True
         )
-        rows, leading = rows[firsts], records[places[firsts]]
-        term_salience = np.where(leading["case"] == Case.LOWER, JARGON_SALIENCE, NAME_SALIENCE)
+        rows = rows[firsts]
+        term_salience = np.where(
+            records["case"][places[firsts]] == Case.LOWER, JARGON_SALIENCE, NAME_SALIENCE
+        )
         weights = np.bincount(groups, mentions) ** REPETITION
         weights *= np.where(rows >= 0, self._salience[rows] / 255, term_salience)
         weights *= 1 + COHERENCE * self._coherence(rows, weights)
@@ -63,75 +66,81 @@ class Compressor:
         weights = np.maximum(np.round(weights[best] / weights[best[0]], 4), 1e-4)
         ordered = places[np.argsort(groups, kind="stable")].tolist()
         ends = [0, *np.cumsum(np.bincount(groups)).tolist()]
-        return tuple(
-            self._concept(page, row, weight, ordered[ends[group] : ends[group + 1]])
-            for group, row, weight in zip(best.tolist(), rows[best].tolist(), weights.tolist(), strict=True)
-        )
+        mentioned = [ordered[ends[group] : ends[group + 1]] for group in best.tolist()]
+        return tuple(self._described(page, rows[best].tolist(), weights.tolist(), mentioned))
 
     def _mentions(self, page: Meanings, records: NDArray) -> tuple[NDArray, NDArray, NDArray]:
         """Return the places that mention a concept, their rows, and what each mention is worth."""
         rows = page.rows.copy()
-        worth = 1 + 1 / (1 + (np.arange(len(rows)) - page.body_start).clip(min=0) / OPENING_WORDS)
+        worth = 1 + 1 / (1 + np.maximum(np.arange(len(rows)) - page.body_start, 0) / OPENING_WORDS)
         worth[: page.body_start] = HEADING
         worth[: page.title_end] = TITLE
         # An adjective counts only for the noun that it stands for: "volcanic" for "volcano".
         modifiers_start = self._lexicon.pos_starts[VERB + 1]
         modifiers = np.flatnonzero(rows >= modifiers_start)
-        nouns = self._topics[rows[modifiers] - modifiers_start]
-        rows[modifiers] = np.where(nouns >= 0, nouns, PART_OF_NAME)
+        rows[modifiers] = self._topics[rows[modifiers] - modifiers_start]
         worth[modifiers] *= ADJECTIVE_SHARE
-        places = np.flatnonzero((rows >= NO_SYNSET) & ~records["stop"])
+        places = np.flatnonzero(((rows >= 0) | (page.rows == NO_SYNSET)) & ~records["stop"])
         return places, rows[places], worth[places]
 
     def _coherence(self, rows: NDArray[np.intp], weights: NDArray) -> NDArray:
         """Return each synset's cosine with the page's other synsets. A term gets their mean."""
         known = rows >= 0
-        if not known.any():
+        if known.sum() < 2:
             return np.zeros(len(rows))
         vectors, shares = self._lexicon.vectors(rows[known]), weights[known].astype(np.float32)
         others = unit(shares @ vectors - shares[:, None] * vectors)
-        cosines = np.einsum("ij,ij->i", vectors, others).clip(min=0) * (known.sum() > 1)
-        coherence = np.full(len(rows), np.average(cosines, weights=shares))
+        cosines = np.maximum(np.einsum("ij,ij->i", vectors, others), 0)
+        coherence = np.full(len(rows), cosines @ shares / shares.sum())
         coherence[known] = cosines
         return coherence
 
-    def _concept(self, page: Meanings, row: int, weight: float, places: list[int]) -> Concept:
-        words = page.words
-        surfaces = tuple(dict.fromkeys([words[place].surface for place in places]))[:MAX_WORDS]
-        in_body = next((place for place in places if place >= page.body_start), page.body_start)
-        word = words[places[0]]
-        if row < 0:
-            concept_id, label = TERM_PREFIX + word.term, _term_label(page, places)
-        else:
-            pos = NOUN if row < self._lexicon.pos_starts[VERB] else VERB
-            concept_id, label = self._names(
-                row, word.entries[pos].lemma if page.rows[places[0]] == row else ""
+    def _described(
+        self, page: Meanings, rows: list[int], weights: list[float], mentioned: list[list[int]]
+    ) -> list[Concept]:
+        words, word_rows, body_start = page.words, page.rows.tolist(), page.body_start
+        verbs_start = self._lexicon.pos_starts[VERB]
+        concepts = []
+        for row, weight, places in zip(rows, weights, mentioned, strict=True):
+            first = places[0]
+            word = words[first]
+            if row < 0:
+                concept_id, label = TERM_PREFIX + word.term, _term_label(words, word_rows, places)
+            else:
+                lemma = word.lemmas[NOUN if row < verbs_start else VERB] if word_rows[first] == row else ""
+                concept_id, label = self._names(
+                    row, lemma, word.surface if word.case and " " in lemma else ""
+                )
+            surfaces = (
+                tuple({words[p].surface: None for p in places})[:MAX_WORDS] if places[1:] else (word.surface,)
             )
-        return Concept(
-            concept_id, label, weight, surfaces, places[0] < page.title_end, in_body - page.body_start
-        )
+            position = (
+                first if first >= body_start else next((p for p in places if p >= body_start), body_start)
+            )
+            concepts.append(
+                Concept(concept_id, label, weight, surfaces, first < page.title_end, position - body_start)
+            )
+        return concepts
 
-    def _name(self, row: int, lemma: str) -> tuple[str, str]:
-        """Return a synset's id and label: the page's own lemma, but the usual spelling of a name."""
-        assert self._vocabulary
-        concept_id = self._lexicon.id_of(row)
-        usual = self._vocabulary.label(row) or lemma or self._lexicon.label(concept_id, "en")
-        senses = [sense for sense in self._vocabulary.senses(lemma) if self._vocabulary.rows[sense] == row]
-        if not senses or key_of(usual) == lemma or self._lexicon.is_instance(row):
+    def _name(self, row: int, lemma: str, long_name: str) -> tuple[str, str]:
+        """Return a synset's id and label: the page's own lemma, but for a short name the usual one."""
+        vocabulary, concept_id = self._lexicon.vocabulary(self._language), self._lexicon.id_of(row)
+        usual = vocabulary.label(row)
+        if lemma and key_of(usual) == lemma:
             return concept_id, usual
-        case = self._vocabulary.cases[senses[0]]
-        return concept_id, {Case.LOWER: lemma.replace(" 's", "'s"), Case.UPPER: lemma.upper()}.get(
-            case, usual
-        )
+        case = vocabulary.case_of_sense(lemma, row)
+        if case == Case.LOWER:
+            return concept_id, lemma.replace(" 's", "'s").replace(" d ", " d'")
+        if case == Case.UPPER and not self._lexicon.flags[row] & INSTANCE:
+            return concept_id, lemma.upper()
+        return concept_id, long_name or usual or lemma.title() or self._lexicon.label(concept_id, "en")
 
 
-def _term_label(page: Meanings, places: list[int]) -> str:
+def _term_label(words: Sequence[Word], rows: list[int], places: list[int]) -> str:
     """Spell a term as the page does, and a person's name in full."""
-    for place in places:
-        if place and page.rows[place - 1] == PART_OF_NAME:
-            return f"{page.words[place - 1].surface} {page.words[place].surface}"
-    words = [page.words[place] for place in places]
-    if any(word.case == Case.LOWER for word in words):
-        return words[0].term
-    surface = words[-1].surface  # The first may be in a headline's capitals.
-    return surface[: len(words[-1].term)] if surface.lower().startswith(words[-1].term) else surface
+    last = words[places[-1]]  # The first may be in a headline's capitals.
+    if given := [words[place - 1].surface for place in places if place and rows[place - 1] == GIVEN_NAME]:
+        return f"{Counter(given).most_common(1)[0][0]} {last.surface}"
+    if any(words[place].case == Case.LOWER for place in places):
+        return last.term
+    return last.surface[: len(last.term)] if last.surface.lower().startswith(last.term) else last.surface

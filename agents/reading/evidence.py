@@ -11,8 +11,8 @@ from agents.lexicon.store import Lists, Store, unpack_vectors
 from agents.reading.passage import Choices, Passage
 
 NEAR, WIDE = 4, 25
-# Per sense: uses in SemCor, the gloss's cosine with the bare lemma, and the lemma's place in its synset.
-SENSE_FACTS = np.dtype([("count", "<u2"), ("fit", "i1"), ("place", "u1")])
+# Per sense: uses and texts in SemCor, the gloss's cosine with the bare lemma, its place in the synset.
+SENSE_FACTS = np.dtype([("count", "<u2"), ("texts", "u1"), ("fit", "i1"), ("place", "u1")])
 COLLOCATION_SLOTS = 2_400_001
 PATTERNS = 6
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -32,7 +32,9 @@ class Memory:
     @classmethod
     def load(cls, store: Store) -> Self:
         names = ("senses", "synset_counts", "centroid_of", "centroids", "collocations")
-        return cls(*(store.array(f"senses/{name}") for name in names), store.lists("senses/related"))
+        return cls(
+            related=store.lists("senses/related"), **{name: store.array(f"senses/{name}") for name in names}
+        )
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ def evidence(
     facts = memory.senses[choices.senses]
     counts = facts["count"].astype(np.float32)
     totals, options = choices.total(counts), choices.total(np.ones_like(counts))
+    texts = facts["texts"].astype(np.float32) + 0.5
     shares = (counts + 0.5) / (totals + 0.5 * options)
 
     centroid_numbers = memory.centroid_of[rows]
@@ -104,6 +107,8 @@ def evidence(
     columns = [
         np.log(shares) / 3,
         shares,
+        np.log(texts / choices.total(texts)) / 3,
+        np.log(texts) / 3,
         np.log1p(counts) / 3,
         np.log1p(totals) / 4,
         counts == 0,

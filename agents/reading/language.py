@@ -9,17 +9,18 @@ from agents.lexicon.vocabulary import LANGUAGES
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
-SAMPLE_LENGTH = 500
+SLICES, SLICE_LENGTH = 6, 70
 # In log odds. A few words fit many languages, and then one that we can read is the best bet.
-HEAD_START = dict.fromkeys(LANGUAGES, 6.0) | {"en": 10.0}
+HEAD_START = dict.fromkeys(LANGUAGES, 6.0) | {"en": 12.0}
 
 
 def language_of(declared: str | None, title: str, text: str) -> str:
     """Return the declared language's primary tag, else the identified one, or "" for no words."""
     if language := primary_language(declared):
         return language
-    middle = max(len(text) - SAMPLE_LENGTH, 0) // 2  # The ends of a page hold its menus and credits.
-    sample = f"{title[:SAMPLE_LENGTH]} {text[middle : middle + SAMPLE_LENGTH]}"
+    # Slices from all over the text, so that one quotation or list of names cannot decide.
+    starts = range(0, len(text), max(len(text) // SLICES, SLICE_LENGTH))
+    sample = " ".join([title[: SLICE_LENGTH * 2], *(text[start : start + SLICE_LENGTH] for start in starts)])
     if not any(map(str.isalpha, sample)):
         return ""
     scores = _identifier().rank(sample.lower())

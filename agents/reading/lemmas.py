@@ -1,22 +1,26 @@
 """The dictionary forms that a written word may stand for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from agents.lexicon.vocabulary import ADJECTIVE, NOUN, VERB
 
 ALL_POS = (0, 1, 2, 3)
-Guess = tuple[str, Sequence[int]]  # A lemma, and the parts of speech that it may have.
+# A lemma, the parts of speech that it may have, and roughly -log of this form's share of its uses.
+Guess = tuple[str, Sequence[int], float]
+Endings = list[tuple[str, ...]]
 
 
-def _endings(rules: str) -> list[tuple[str, ...]]:
+def _endings(rules: str) -> Endings:
     return [tuple(rule.split(">")) for rule in rules.split()]
 
 
-_ENGLISH_ENDINGS = {
-    NOUN: _endings("s> ses>s xes>x zes>z ches>ch shes>sh oes>o men>man ies>y"),
-    VERB: _endings("s> ies>y es> ed>e ed> ing>e ing>"),
-    ADJECTIVE: _endings("er> est> er>e est>e"),
-}
+_ENGLISH_LAST_LETTERS = frozenset("sndgrt")
+_ENGLISH_ENDINGS = (
+    # A plural with an entry of its own, such as "years", is mostly still the plural.
+    (NOUN, _endings("s> ses>s xes>x zes>z ches>ch shes>sh oes>o men>man ies>y"), ("s", "men"), 0.0),
+    (VERB, _endings("s> ies>y es> ed>e ed> ing>e ing>"), ("s", "ed", "ing"), 1.0),
+    (ADJECTIVE, _endings("er> est> er>e est>e"), ("er", "est"), 1.0),
+)
 PLURAL_ENDINGS = {
     "it": _endings("i>o i>e e>a i>a chi>co ghi>go che>ca ghe>ga i>io ce>cia ge>gia"),
     "es": _endings("s> es> ces>z ones>ón anes>án eses>és ines>ín"),
@@ -24,30 +28,38 @@ PLURAL_ENDINGS = {
     "fr": _endings("s> x> aux>al aux>ail"),
 }
 _FEMININE_ENDINGS = {
-    "it": _endings("a>o e>o che>co"),
-    "es": _endings("a>o as>o ora>or oras>or esa>és esas>és"),
+    "it": _endings("a>o e>o che>co trice>tore trici>tore"),
+    "es": _endings("a>o as>o ora>or oras>or esa>és esas>és enta>ente"),
     "pt": _endings("a>o as>o ora>or oras>or esa>ês esas>ês eia>eu eias>eu"),
-    "fr": _endings("e> es> nne>n nnes>n lle>l lles>l ive>if ives>if euse>eux euses>eux ère>er ères>er"),
+    "fr": _endings("e> es> nne>n nnes>n lle>l lles>l ive>if ives>if euse>eux euses>eux ère>er trice>teur"),
 }
+_PLURAL, _FEMININE_NOUN, _CONJUGATED = 1.5, 6.0, 3.0
 
 
-def english_lemmas(key: str, irregular: Mapping[str, list[tuple[str, int]]]) -> Iterator[Guess]:
-    yield key, ALL_POS
-    listed = irregular.get(key, [])
-    for lemma, pos in listed:
-        yield lemma, (pos,)
-    if len(key) > 3 and not key.endswith("ss"):
-        for pos, endings in _ENGLISH_ENDINGS.items():
-            if all(pos != listed_pos for _, listed_pos in listed):
-                yield from ((lemma, (pos,)) for lemma in _stripped(key, endings))
+def english_lemmas(key: str, irregular: Mapping[str, list[tuple[str, int]]]) -> list[Guess]:
+    guesses: list[Guess] = [(key, ALL_POS, 0.0)]
+    if listed := irregular.get(key):
+        if any(pos == NOUN for _, pos in listed):  # The list then names every noun that the form may be.
+            guesses = [(key, ALL_POS[1:], 0.0)]
+        guesses += [(lemma, (pos,), float(pos != NOUN)) for lemma, pos in listed]
+    if len(key) > 3 and key[-1] in _ENGLISH_LAST_LETTERS and not key.endswith("ss"):
+        for pos, endings, signs, cost in _ENGLISH_ENDINGS:
+            if key.endswith(signs) and not (listed and any(pos == other for _, other in listed)):
+                guesses += [(lemma, (pos,), cost) for lemma in stripped(key, endings) if lemma[2:] or pos]
+    return guesses
 
 
-def romance_lemmas(key: str, language: str) -> Iterator[Guess]:
-    yield key, ALL_POS
+def romance_lemmas(key: str, language: str) -> list[Guess]:
+    guesses: list[Guess] = [(key, ALL_POS, 0.0)]
+    lemma = dictionary_lemma(key, language)
+    if lemma != key:
+        guesses += [(lemma, (NOUN, ADJECTIVE), 2 * _PLURAL), (lemma, (VERB,), _CONJUGATED)]
     if len(key) > 3:
-        yield from ((lemma, (NOUN, ADJECTIVE)) for lemma in _stripped(key, PLURAL_ENDINGS[language]))
-        yield from ((lemma, (ADJECTIVE,)) for lemma in _stripped(key, _FEMININE_ENDINGS[language]))
-    yield dictionary_lemma(key, language), (NOUN, VERB, ADJECTIVE)
+        for singular in stripped(key, PLURAL_ENDINGS[language]):
+            guesses.append((singular, (NOUN, ADJECTIVE), _PLURAL if singular == lemma else 2 * _PLURAL))
+        for masculine in stripped(key, _FEMININE_ENDINGS[language]):
+            guesses += [(masculine, (ADJECTIVE,), _PLURAL), (masculine, (NOUN,), _FEMININE_NOUN)]
+    return guesses
 
 
 def dictionary_lemma(word: str, language: str) -> str:
@@ -55,8 +67,10 @@ def dictionary_lemma(word: str, language: str) -> str:
     import simplemma
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    return (simplemma.lemmatize(word, language) if word and language in SUPPORTED_LANGUAGES else word).lower()
+    if not word or language not in SUPPORTED_LANGUAGES:
+        return word.lower()
+    return simplemma.lemmatize(word, language, low_memory=True).lower()
 
 
-def _stripped(key: str, endings: list[tuple[str, ...]]) -> list[str]:
+def stripped(key: str, endings: Endings) -> list[str]:
     return [key[: -len(old)] + new for old, new in endings if key.endswith(old)]

@@ -9,6 +9,7 @@ from agents.lexicon.vocabulary import ADJECTIVE, NOUN, VERB, Case
 from agents.reading.passage import Passage
 
 REACH = 2
+NOUN_BONUS = 1.0  # A missed noun costs a page more than a missed verb or adjective.
 _LEADS_TO_NOUN = {
     "it": "il lo la i gli le l un uno una del dello della dell dei degli delle al allo alla all ai agli alle "
     "nel nello nella nell nei negli nelle dal dalla dall dai sul sulla sull questo questa suo sua in con",
@@ -30,14 +31,17 @@ def tagger_inputs(passage: Passage, places: NDArray[np.intp]) -> tuple[NDArray, 
     frequencies = passage.records["frequencies"]
     odds = np.maximum(frequencies - frequencies.max(axis=1, keepdims=True), -6) / 6 + 1
     odds *= passage.records["sizes"] > 0
-    return passage.records["kind"][window], odds[window].reshape(len(places), -1)
+    return passage.records["kind"][window], odds.take(window, axis=0).reshape(len(places), -1)
 
 
 def tag_english(passage: Passage, places: NDArray[np.intp], weights: Mapping[str, NDArray]) -> NDArray:
     """Tag with a network of one hidden layer, trained on SemCor."""
     kinds, odds = tagger_inputs(passage, places)
-    hidden = weights["kinds"][np.arange(2 * REACH + 1), kinds].sum(axis=1) + odds @ weights["odds"]
-    scores = np.maximum(hidden, 0) @ weights["output"]
+    hidden = odds @ weights["odds"]
+    for table, column in zip(weights["kinds"], kinds.T, strict=True):
+        hidden += table.take(column, axis=0)
+    scores = np.maximum(hidden + passage.vectors[places] @ weights["vector"], 0) @ weights["output"]
+    scores[:, NOUN] += NOUN_BONUS
     return np.where(passage.records["sizes"][places] > 0, scores, -np.inf).argmax(axis=1)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agents.lexicon.lexicon import Lexicon
-from agents.lexicon.store import spread, unit
+from agents.lexicon.store import spread
 from agents.lexicon.vocabulary import Case, Vocabulary
 from agents.reading.words import Word, records_of
 
@@ -23,11 +23,6 @@ class Passage:
 
     def __len__(self) -> int:
         return len(self.words)
-
-    @cached_property
-    def lemma_numbers(self) -> NDArray[np.intp]:
-        """Number the passage's distinct lemmas from 0."""
-        return np.unique(self.records["lemma"], return_inverse=True)[1]
 
     @cached_property
     def vectors(self) -> NDArray[np.float32]:
@@ -52,7 +47,11 @@ class Passage:
         lower = np.bincount(forms, cases == Case.LOWER)[forms]
         capital = np.bincount(forms, (cases == Case.CAPITAL) & ~forced)[forms]
         usual = np.where(capital > lower, Case.CAPITAL, np.where(lower > 0, Case.LOWER, Case.UNKNOWN))
-        return np.where(forced, usual, cases).astype(np.uint8)
+        # The last word of "Ilkley Moor" is a plain noun on a page that also has "moor".
+        ends_name = (
+            (cases == Case.CAPITAL) & np.roll(content & ~opens & (cases == Case.CAPITAL), 1) & (lower > 0)
+        )
+        return np.where(forced, usual, np.where(ends_name, Case.LOWER, cases)).astype(np.uint8)
 
     def window(self, places: NDArray[np.intp], reach: int) -> NDArray[np.intp]:
         """Return the places (places, 2 * reach + 1) around each place. The passage's ends repeat."""
@@ -67,21 +66,30 @@ class Passage:
 
     def topic(self, places: NDArray[np.intp]) -> NDArray[np.float32]:
         """Return the direction of the whole passage, less the lemma at each place."""
-        repeats = np.bincount(self.lemma_numbers)[self.lemma_numbers].astype(np.float32)
-        whole = repeats**-0.5 @ self.vectors
-        return _direction(whole - self.vectors[places] * np.sqrt(repeats[places, None]))
+        whole, shares = self._whole
+        return _direction(whole - self.vectors[places] * shares[places, None])
+
+    @cached_property
+    def _whole(self) -> tuple[NDArray, NDArray]:
+        """Return the sum of the lemmas' vectors, each by the root of its count, and each word's such root."""
+        _, lemmas, counts = np.unique(self.records["lemma"], return_inverse=True, return_counts=True)
+        roots = np.sqrt(counts, dtype=np.float32)[lemmas]
+        return 1 / roots @ self.vectors, roots
 
     @cached_property
     def _running_sums(self) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
         telling = self.records["row"] >= 0
         sums = np.zeros((telling.sum() + 1, self._lexicon.dimensions), dtype=np.float32)
-        np.cumsum(self.vectors[telling], axis=0, out=sums[1:])
+        # As complex numbers, the columns add up two at a time.
+        np.cumsum(self.vectors[telling].view(np.complex64), axis=0, out=sums[1:].view(np.complex64))
         return sums, np.concatenate([[0], np.cumsum(telling)])
 
 
 def _direction(sums: NDArray[np.float32]) -> NDArray[np.float32]:
     """Scale to length 1, but let the rounding error of an empty context stay nothing."""
-    return unit(sums) * (np.einsum("ij,ij->i", sums, sums) > 1e-4)[:, None]
+    squares = np.einsum("ij,ij->i", sums, sums)
+    sums *= ((squares > 1e-4) / np.sqrt(squares + 1e-9))[:, None]
+    return sums
 
 
 @dataclass(frozen=True)

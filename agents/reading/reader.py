@@ -44,14 +44,19 @@ class Reader:
         meanings = Meanings(words, self.synsets(words, method), len(opening), len(opening) + len(middle))
         return Reading(self.dictionary.language, self._compressor.concepts(meanings))
 
-    def synsets(self, words: Sequence[Word], method: str = "context") -> NDArray[np.intp]:
-        """Return the row of each word's synset, or a negative number for a word with none."""
+    def synsets(self, words: Sequence[Word], method: str, *, every_word: bool = False) -> NDArray[np.intp]:
+        """Return the row of each word's synset, or a negative number for a word with none.
+
+        A name that only looks like a word of the lexicon gets none, unless `every_word` needs a sense.
+        """
         rows = np.full(len(words), NO_SYNSET)
-        if self.dictionary.vocabulary and words:
+        if (vocabulary := self.dictionary.vocabulary) and words:
             # A long text is read in equal passages, each its own context, so time grows linearly.
             for part in np.array_split(np.arange(len(words)), -(-len(words) // PASSAGE_WORDS)):
                 passage = Passage(words[part[0] : part[-1] + 1], self.dictionary.lexicon)
-                rows[part] = self._names.synsets(passage, self._chooser.choose(passage, method))
+                senses = self._chooser.choose(passage, method, every_word=every_word)
+                found = np.where(senses >= 0, vocabulary.rows[senses], NO_SYNSET)
+                rows[part] = found if every_word else self._names.revise(passage, senses, found)
         return rows
 
 

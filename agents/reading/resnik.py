@@ -3,15 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.lexicon.lexicon import Lexicon
-from agents.lexicon.similarity import most_informative_subsumers
+from agents.lexicon.similarity import resnik
 from agents.lexicon.vocabulary import NOUN
 from agents.reading.passage import Choices
 
 GROUP_SIZE = 24
 
 
-def resnik_scores(choices: Choices, lexicon: Lexicon) -> NDArray[np.float64]:
+def resnik_scores(choices: Choices) -> NDArray[np.float64]:
     """Score each noun sense by the support of its group, which is a run of the passage's nouns.
 
     For each pair of different words i and j, let c(i, j) be the most informative subsumer of any of
@@ -23,14 +22,14 @@ def resnik_scores(choices: Choices, lexicon: Lexicon) -> NDArray[np.float64]:
     for group in np.array_split(nouns, max(round(len(nouns) / GROUP_SIZE), 1)):
         if len(group) > 1:
             candidates = np.flatnonzero(np.isin(choices.owners, group))
-            support[candidates] = _group_support(choices, candidates, lexicon)
+            support[candidates] = _group_support(choices, candidates)
     return support
 
 
-def _group_support(choices: Choices, candidates: NDArray[np.intp], lexicon: Lexicon) -> NDArray[np.float64]:
+def _group_support(choices: Choices, candidates: NDArray[np.intp]) -> NDArray[np.float64]:
     rows = choices.rows[candidates]
     _, firsts, owners = np.unique(choices.owners[candidates], return_index=True, return_inverse=True)
-    similarity = lexicon.information_content(most_informative_subsumers(rows, rows))
+    similarity = resnik(rows, rows)
     with_word = np.maximum.reduceat(similarity, firsts, axis=1)  # (senses, words)
     of_pair = np.maximum.reduceat(with_word, firsts, axis=0)[owners]
     lemmas = choices.senses[candidates[firsts]]

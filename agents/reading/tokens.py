@@ -6,16 +6,20 @@ import regex
 
 MAX_TOKEN_LENGTH = 48
 LINE_BREAK = "\n"
-SENTENCE_ENDS = frozenset('.!?:|•–—"“«¿¡。' + LINE_BREAK)  # A capital after these says nothing.
+NO_WORD = ","  # Stands in for an address or other token that cannot be a word.
+SENTENCE_ENDS = frozenset('.!?:|•-–—"“«¿¡。' + LINE_BREAK)  # A capital after these says nothing.
 
 _INVISIBLE = regex.compile("[\0\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff\ud800-\udfff]+")
+_PILE_OF_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{16,}")  # Normalising one takes quadratic time.
 _APOSTROPHES = "’‘ʼ´"
 _TOKEN = regex.compile(
     r"""(?:https?://|www\.)\S+                  # An address is one token, and no word.
     | (?:\p{Lu}\.){2,}                          # U.S.
+    | (?:[A-Z]|St|Mt|Dr|Mrs?)\.(?=\ \p{Lu})     # John F. Kennedy, St. Louis
     | (?:\.(?<!\S\.)(?=\p{Lu}))?                # .NET
       [\p{L}\p{N}]\w*+(?:[-'.&@]\w++){0,6}+     # COVID-19, l'acqua, Node.js, R&D
       (?:(?:\+\+|\#)(?!\w))?                    # C++, C#
+    | \\[a-z]{2,}                               # A command in a formula.
     | [^\s\w] | \n
     """,
     regex.VERBOSE,
@@ -38,27 +42,38 @@ def clean(text: str, limit: int) -> str:
         return text.replace("\0", "")
     for apostrophe in _APOSTROPHES:
         text = text.replace(apostrophe, "'")
-    text = _INVISIBLE.sub("", text).replace("™", " ")
+    text = _PILE_OF_MARKS.sub("", _INVISIBLE.sub("", text)).replace("™", " ")
     return unicodedata.normalize("NFKC", text)[:limit].replace("\u2010", "-")
 
 
 def tokenise(text: str) -> list[str]:
     """Cut clean text into tokens, with a break after each line. Capitals read as a headline."""
     lines = (line.title() if _is_shouted(line) else line for line in text.splitlines())
-    return _TOKEN.findall(LINE_BREAK.join([*lines, ""]))
+    tokens = _TOKEN.findall(LINE_BREAK.join([*lines, ""]))
+    if not text.isascii() and _HAS_UNSPACED(text):
+        tokens = [word for token in tokens for word in _unspaced_pieces(token)]
+    if max(map(len, tokens), default=0) > MAX_TOKEN_LENGTH:
+        tokens = [token if len(token) <= MAX_TOKEN_LENGTH else NO_WORD for token in tokens]
+    return tokens
 
 
 def pieces(token: str, language: str) -> list[str]:
-    """Cut what is written as one token into its words: "cat's", "l'acqua", "end.Next", "火山爆发"."""
-    if not token.isascii() and _HAS_UNSPACED(token):
-        return _unspaced_pieces(token)
-    if len(token) > MAX_TOKEN_LENGTH or "@" in token or "://" in token or token.startswith("www."):
-        return [","]
+    """Cut what is written as one token into its words: "cat's", "l'acqua", "end.Next"."""
+    if token.isalpha():
+        return [token]
+    if "@" in token or "://" in token or token.startswith(("www.", "\\")):
+        return [NO_WORD]
     if "'" in token:
         clitic = _ENGLISH_CLITIC.fullmatch(token)
         if clitic or (language in {"it", "fr", "ca"} and (clitic := _ELISION.fullmatch(token))):
             return [clitic[1], clitic[2]]
     return _RUN_ON.split(token) if "." in token else [token]
+
+
+def without_accents(word: str) -> str:
+    return "".join(
+        letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter)
+    )
 
 
 def _is_shouted(line: str) -> bool:
@@ -72,6 +87,6 @@ def _unspaced_pieces(token: str) -> list[str]:
         if run:
             letters = regex.findall(r"\X", run)
             found += ["".join(letters[start : start + 2]) for start in range(max(len(letters) - 1, 1))]
-        elif 0 < len(word := loanword or other) <= MAX_TOKEN_LENGTH:
+        elif word := loanword or other:
             found.append(word)
     return found

@@ -1,8 +1,9 @@
 """What the lexicon knows of a written word, before any context."""
 
 import math
+import re
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from zlib import crc32
@@ -11,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agents.lexicon.lexicon import Lexicon
-from agents.lexicon.vocabulary import LANGUAGES, NOUN, PRIOR_STEP, VERB, Case, case_of, key_of
-from agents.reading.lemmas import Guess, dictionary_lemma, english_lemmas, romance_lemmas
-from agents.reading.tokens import SENTENCE_ENDS
+from agents.lexicon.vocabulary import LANGUAGES, NOUN, VERB, Case, case_of, key_of
+from agents.reading.lemmas import ALL_POS, Guess, dictionary_lemma, english_lemmas, romance_lemmas
+from agents.reading.tokens import SENTENCE_ENDS, without_accents
 
 CACHED_LEMMAS = 60_000
 ABSENT = -30.0  # The log frequency of a part of speech that a word cannot have.
-ENDINGS = ("s", "ed", "ing", "ly")
 SHAPES = 5 * 2 * 5 * 2
+NO_WORDS: frozenset[str] = frozenset()
 # The numbers of a page's words become one array by joining their packed bytes.
 RECORD = np.dtype(
     [
@@ -26,6 +27,8 @@ RECORD = np.dtype(
         ("weight", "<f4"),  # How much the word says of its context: 0 for a stop word.
         ("lemma", "<u4"),
         ("form", "<u4"),
+        ("term", "<u4"),
+        ("head", "<u4"),  # The main word of an expression; 0 for a single word.
         ("starts", "<i4", 4),  # The range of senses for each part of speech.
         ("sizes", "<i4", 4),
         ("frequencies", "<f4", 4),
@@ -36,30 +39,24 @@ RECORD = np.dtype(
         ("inflected", "?"),
     ]
 )
-_pack = struct.Struct("<ifII4i4i4fiB???").pack
+_pack = struct.Struct("<ifIIII4i4i4fiB???").pack
+_ENDINGS = {"s": 1, "ed": 2, "ng": 3, "ly": 4}
+# Marks, single letters, clitics, and numbers with or without a unit. "3D" and "5G" are words.
+_NO_WORD = re.compile(r".\.?|[\W\d_]+|'.*|\d[\d.:/-]*[a-zº°]{1,3}|\d[\d.-]+[A-Z]{1,2}", re.DOTALL).fullmatch
+
+# A word's likeliest lemma for one part of speech: log frequency, lemma, first sense, number of senses.
+Entry = tuple[float, str, int, int]
+NO_ENTRY: Entry = (ABSENT, "", 0, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """A word's likeliest lemma for one part of speech."""
-
-    lemma: str = ""
-    start: int = 0
-    size: int = 0
-    frequency: float = ABSENT
-
-
-NO_ENTRY = Entry()
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Word:
     surface: str
     key: str
     case: Case
     stop: bool
-    entries: Sequence[Entry]  # By part of speech.
     pos: int  # The likeliest part of speech, or -1 for a word with no senses.
+    lemmas: tuple[str, ...]  # By part of speech; "" where it has none.
     forms: tuple[str, ...]  # The key and its lemmas.
     next_words: frozenset[str]  # Those that may make an expression with this one.
     term: str  # The word's name as a concept, should it get no sense.
@@ -77,137 +74,116 @@ class Dictionary:
         self.lexicon = lexicon
         self.language = language
         self.vocabulary = lexicon.vocabulary(language) if language in LANGUAGES else None
-        self.stop_words = frozenset(lexicon.store.json("stop_words").get(language, ()))
-        english = language == "en"
-        self._irregular = lexicon.store.json("en/irregular") if english else {}
-        common = lexicon.store.json("en/common_words") if english else []
+        stop_lists = lexicon.store.json("stop_words")
+        self.stop_words = frozenset(stop_lists.get(language, ()))
+        self._english_stop_words = frozenset(stop_lists["en"])
+        self._english = language == "en"
+        self._irregular = lexicon.store.json("en/irregular") if self._english else {}
+        common = lexicon.store.json("en/common_words") if self._english else []
         self._kinds = {key: SHAPES + number for number, key in enumerate(common)}
         self._entries = lru_cache(CACHED_LEMMAS)(self._look_up)
-        self._next_words = lru_cache(CACHED_LEMMAS)(self._find_next_words)
 
     def word(self, surface: str) -> Word:
         key = key_of(surface) if len(surface) > 1 else surface.lower()
-        entries = self.best_entries(key, self._guesses(key, surface))
-        return self.word_of(surface, key, entries, stop=self._is_stop(surface, key, entries))
+        if self._english and not key.isascii():
+            key = without_accents(key)  # WordNet spells "café" and "Zürich" so.
+        entries = self.best_entries(self._guesses(key, surface))
+        if key in self.stop_words:
+            stop = not (surface[1:].isupper() and self.has_case(entries[NOUN], Case.UPPER))  # US, WHO
+        elif not self._english and entries[VERB][1] in self.stop_words:
+            stop = entries[VERB][0] > entries[NOUN][0] + 3
+        elif key in self._english_stop_words and not surface.isupper():  # Quoted in another language.
+            stop = len(key) < 2 or not entries[NOUN][3]
+        else:
+            stop = _NO_WORD(surface) is not None
+        return self.word_of(surface, key, entries, stop=stop)
 
     def word_as(self, surface: str, lemma: str, pos: int) -> Word:
         """Return a word whose lemma and part of speech are already known."""
-        key = key_of(surface)
-        return self.word_of(surface, key, self.best_entries(key, [(key_of(lemma), (pos,))]), stop=False)
+        entries = self.best_entries([(key_of(lemma), (pos,), 0.0)])
+        return self.word_of(surface, key_of(surface), entries, stop=False)
 
-    def best_entries(self, key: str, guesses: Iterable[Guess]) -> list[Entry]:
+    def best_entries(self, guesses: Iterable[Guess]) -> list[Entry]:
         best = [NO_ENTRY] * 4
-        for lemma, allowed in guesses:
-            entries = self._entries(lemma)
-            for pos in allowed if entries else ():
-                entry = entries[pos]
-                if entry.size and lemma != key:
-                    cost = self._inflection_cost(key, pos, best[pos])
-                    entry = Entry(lemma, entry.start, entry.size, entry.frequency - cost)
-                if entry.frequency > best[pos].frequency:
-                    best[pos] = entry
+        for lemma, allowed, cost in guesses:
+            for pos, frequency, start, size in self._entries(lemma):
+                if pos in allowed and frequency - cost > best[pos][0]:
+                    best[pos] = (frequency - cost, lemma, start, size)
         return best
 
-    def word_of(self, surface: str, key: str, entries: Sequence[Entry], *, stop: bool) -> Word:
-        frequencies = [entry.frequency for entry in entries]
+    def word_of(self, surface: str, key: str, entries: list[Entry], *, stop: bool) -> Word:
+        frequencies, lemmas, starts, sizes = zip(*entries, strict=True)
         frequency = max(frequencies)
         pos = frequencies.index(frequency) if frequency > ABSENT else -1
         case = case_of(surface)
         term = surface.lower() if pos >= 0 or stop else self._term(surface, case)
-        lemma = entries[pos].lemma or term
-        forms = tuple(dict.fromkeys([key, *(entry.lemma for entry in entries if entry.size)]))
-        next_words = [words for form in forms if (words := self._next_words(form))]
+        lemma = lemmas[pos] or term
+        forms: tuple[str, ...] = (key,)
+        for other in lemmas:
+            if other and other not in forms:
+                forms += (other,)
         silent = stop or key in self.stop_words
         record = _pack(
-            -1 if silent else self._vector_row(lemma, entries[pos]),
+            -1 if silent else self._vector_row(lemma, starts[pos] if pos >= 0 else -1),
             0.0 if silent else 1 / (1 + math.exp(0.9 * (frequency - 12.5))),
             crc32(lemma.encode()),
             crc32(key.encode()),
-            *[entry.start for entry in entries],
-            *[entry.size for entry in entries],
+            crc32(term.encode()),
+            crc32(lemma.split()[-1 if self._english else 0].encode()) if pos >= 0 and " " in lemma else 0,
+            *starts,
+            *sizes,
             *frequencies,
-            self._kinds.get(key) or _shape(key, pos, entries, case),
+            self._kinds.get(key) or _shape(key, pos, bool(sizes[NOUN] and sizes[VERB]), case),
             case,
             stop,
-            surface in SENTENCE_ENDS or surface == "-",
+            surface in SENTENCE_ENDS,
             pos >= 0 and lemma != key,
         )
-        following = next_words[0] if len(next_words) == 1 else _NO_WORDS.union(*next_words) or _NO_WORDS
-        return Word(surface, key, case, stop, entries, pos, forms, following, term, record)
+        return Word(surface, key, case, stop, pos, lemmas, forms, self.next_words(forms), term, record)
+
+    def next_words(self, beginnings: Iterable[str]) -> frozenset[str]:
+        """Return the words that follow any of these beginnings in an expression."""
+        found = NO_WORDS
+        for beginning in beginnings:
+            if self.vocabulary and (words := self.vocabulary.next_words(beginning)):
+                found = found | words if found else words
+        return found
 
     def has_case(self, entry: Entry, case: Case) -> bool:
         """Tell whether any of the entry's senses is written in this letter case."""
-        if self.vocabulary is None:
-            return False
-        return case in self.vocabulary.cases[entry.start : entry.start + entry.size].tolist()
+        _, _, start, size = entry
+        return self.vocabulary is not None and case in self.vocabulary.cases[start : start + size].tolist()
+
+    def _guesses(self, key: str, surface: str) -> list[Guess]:
+        if self.vocabulary is None or not surface[0].isalnum():
+            return []
+        if len(surface) <= 4 and surface[1:2].isupper():  # AWS is no plural of "aw", but DVDs is one of DVD.
+            return [(key_of(surface.removesuffix("s")), ALL_POS, 0.0)]
+        return english_lemmas(key, self._irregular) if self._english else romance_lemmas(key, self.language)
 
     def _term(self, surface: str, case: Case) -> str:
         """Give the forms of an unknown word one name: "APIs" is "api", but "Kubernetes" stays whole."""
         term = surface.lower()
         if case == Case.UPPER:
             return surface.removesuffix("s").lower()
-        if self.vocabulary and case != Case.LOWER:
-            return term
-        if self.language != "en":
+        if self.vocabulary is None:
             return dictionary_lemma(surface, self.language)
-        return term[:-1] if term.endswith("s") and self.lexicon.word_row(term[:-1]) >= 0 else term
+        known = self.lexicon.word_row
+        if term.endswith("s") and known(term[:-1]) >= 0 and known(term) < 0:
+            return term[:-1]
+        return term if self._english or case != Case.LOWER else dictionary_lemma(surface, self.language)
 
-    def _guesses(self, key: str, surface: str) -> Iterable[Guess]:
-        if self.vocabulary is None or not key[:1].isalnum() or surface.startswith("."):
-            return ()
-        if self.language != "en":
-            return romance_lemmas(key, self.language)
-        if surface.isupper() and len(surface) <= 4:  # AWS is no plural of "aw".
-            return [(key, range(4))]
-        return english_lemmas(key, self._irregular)
+    def _vector_row(self, lemma: str, first_sense: int) -> int:
+        row = self.lexicon.word_row(lemma) if self._english or first_sense < 0 else -1
+        return int(self.vocabulary.rows[first_sense]) if row < 0 <= first_sense and self.vocabulary else row
 
-    def _is_stop(self, surface: str, key: str, entries: Sequence[Entry]) -> bool:
-        if key in self.stop_words:
-            return not (case_of(surface) == Case.UPPER and self.has_case(entries[NOUN], Case.UPPER))
-        if self.language != "en" and entries[VERB].lemma in self.stop_words and not entries[NOUN].size:
-            return True
-        return len(key) < 2 or not any(map(str.isalpha, key)) or key[0] == "'"
-
-    def _inflection_cost(self, key: str, pos: int, rival: Entry) -> float:
-        """Roughly -log of the share of a lemma's uses that one inflected form has."""
-        if self.language != "en":
-            return 3.0 if pos == VERB else 1.2 + 1.5 * (rival.lemma == key)
-        # A plural with an entry of its own, such as "years", is mostly still the plural.
-        return 0.0 if pos == NOUN else 1.0
-
-    def _vector_row(self, lemma: str, entry: Entry) -> int:
-        row = self.lexicon.word_row(lemma) if self.language == "en" or not entry.size else -1
-        return int(self.vocabulary.rows[entry.start]) if row < 0 and self.vocabulary and entry.size else row
-
-    def _look_up(self, lemma: str) -> list[Entry] | None:
-        vocabulary = self.vocabulary
-        if vocabulary is None or not (senses := vocabulary.senses(lemma)):
-            return None
-        _, verbs, adjectives, adverbs, _ = self.lexicon.pos_starts
-        sizes, shares = [0] * 4, [0.0] * 4
-        span = slice(senses.start, senses.stop)
-        for row, prior in zip(vocabulary.rows[span].tolist(), vocabulary.priors[span].tolist(), strict=True):
-            pos = (row >= verbs) + (row >= adjectives) + (row >= adverbs)
-            sizes[pos] += 1
-            shares[pos] += math.exp(prior * PRIOR_STEP)
-        frequency = int(vocabulary.zipf[vocabulary.lemmas[lemma]]) / 10 * math.log(10)
-        entries, start = [], senses.start
-        for size, share in zip(sizes, shares, strict=True):
-            entries.append(Entry(lemma, start, size, frequency + math.log(share)) if size else NO_ENTRY)
-            start += size
-        return entries
-
-    def _find_next_words(self, key: str) -> frozenset[str]:
-        return (self.vocabulary.next_words(key) if self.vocabulary else None) or _NO_WORDS
+    def _look_up(self, lemma: str) -> tuple[tuple[int, float, int, int], ...]:
+        return self.vocabulary.parts_of_speech(lemma, self.lexicon.pos_starts) if self.vocabulary else ()
 
 
-_NO_WORDS: frozenset[str] = frozenset()
-
-
-def _shape(key: str, pos: int, entries: Sequence[Entry], case: Case) -> int:
-    """Class a word by likeliest part of speech, noun-verb ambiguity, ending and capital."""
-    ending = next((number for number, ending in enumerate(ENDINGS, 1) if key.endswith(ending)), 0)
-    ambiguous = bool(entries[NOUN].size and entries[VERB].size)
+def _shape(key: str, pos: int, noun_and_verb: bool, case: Case) -> int:
+    """Class a word by likeliest part of speech, ambiguity, ending and capital. Numbers are a class too."""
+    ending = _ENDINGS.get(key[-2:]) or _ENDINGS.get(key[-1:], 0)
     if pos < 0 and key[:1].isdigit():
-        ambiguous, ending = True, 0
-    return (((pos + 1) * 2 + ambiguous) * 5 + ending) * 2 + (case != Case.LOWER)
+        noun_and_verb, ending = True, 0
+    return (((pos + 1) * 2 + noun_and_verb) * 5 + ending) * 2 + (case != Case.LOWER)

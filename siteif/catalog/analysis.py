@@ -1,11 +1,10 @@
 """What `siteif analyze` reads and prints."""
 
+import json
 import re
 from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
-
-import orjson
 
 from agents.errors import InputError
 from agents.lexicon.lexicon import open_lexicon
@@ -32,7 +31,7 @@ def page_from_file(path: Path, encoding: str | None = None) -> PageText:
             return _html_page(path, encoding)
         if UNDECODED.search(line):
             raise InputError(
-                f"{path}, line {number}: not {encoding or 'UTF-8'} text. Name its encoding, as in --encoding cp1252."
+                f"{path}, line {number}: not {encoding or 'UTF-8'} text. Try --encoding cp1252, or another."
             )
         text += line if text else line.lstrip()
         if len(text) > MAX_TEXT_LENGTH:
@@ -48,7 +47,7 @@ def json_line(page: PageText, reading: Reading, top: int | None) -> str:
         {"id": concept.id, "label": concept.label, "weight": concept.weight, "words": concept.words}
         for concept in reading.concepts[:top]
     ]
-    return orjson.dumps({"url": page.url, "language": reading.language, "concepts": concepts}).decode()
+    return json.dumps({"url": page.url, "language": reading.language, "concepts": concepts})
 
 
 def print_table(page: PageText, reading: Reading, top: int, out: TextIO) -> None:
@@ -80,7 +79,9 @@ def _html_page(path: Path, encoding: str | None) -> PageText:
         if len(html) > MAX_HTML_BYTES:
             raise InputError(f"It is larger than {MAX_HTML_BYTES:,} bytes.")
         # The address only resolves the page's links, which are not used here.
-        page = extract(html, "https://example.org/", encoding and f"text/html; charset={encoding}").page
+        page = extract(
+            html, "https://example.org/", f"text/html; charset={encoding}" if encoding else ""
+        ).page
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except InputError as error:

@@ -1,8 +1,8 @@
 """The first stage of the build: synsets, English words and their vectors."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from agents.lexicon.build import english, vectors
 from agents.lexicon.build.encoder import ENGLISH_MODEL, encode
+from agents.lexicon.build.labels import is_countable, label_of, plural_of
 from agents.lexicon.build.output import Output
-from agents.lexicon.build.semcor import Text, count_senses, read_semcor
+from agents.lexicon.build.semcor import Text, read_semcor
 from agents.lexicon.build.taxonomy import write_taxonomy
 from agents.lexicon.build.vocabularies import Senses, read_stop_words, write_vocabulary
 from agents.lexicon.build.wordnet import Synset
@@ -34,7 +35,7 @@ class Core:
 
 def build_core(synsets: Sequence[Synset], nltk_data: Path, cache: Path, output: Output) -> Core:
     semcor = read_semcor(nltk_data, {key.lower(): row for row, s in enumerate(synsets) for key in s.keys})
-    counts: Counter[tuple[str, int]] = english.lemma_counts(count_senses(semcor.values()))
+    counts = english.count_senses(semcor.values())
     ranked = english.rank_senses(nltk_data, synsets)
     stop_words = read_stop_words(nltk_data)
     frequencies = english.lemma_frequencies(english.weigh_senses(ranked, synsets, counts, {}), synsets)
@@ -56,12 +57,12 @@ def build_core(synsets: Sequence[Synset], nltk_data: Path, cache: Path, output: 
     axes = vectors.projection(smoothed, synset_frequencies)
     output.array("synsets/vectors", pack_vectors(np.vstack([smoothed, word_vectors]) @ axes))
 
-    write_taxonomy(output, synsets, counts)
-    labels = [english.label_of(synset) for synset in synsets]
-    countable = [label for label, one in zip(labels, synsets, strict=True) if english.is_countable(one)]
-    plurals = {label: english.plural_of(label) for label in countable}
+    labels = [label_of(synset, row, senses, frequencies) for row, synset in enumerate(synsets)]
+    countable = list(map(is_countable, synsets, labels))
+    plurals = {label: plural_of(label) for label in compress(labels, countable)}
+    write_taxonomy(output, synsets, semcor.values(), countable)
     keys = write_vocabulary(output, "en", senses, frequencies, labels, plurals)
     output.json("stop_words", stop_words)
-    output.json("en/irregular", english.irregular_forms(nltk_data, senses))
+    output.json("en/irregular", english.irregular_forms(nltk_data, senses, semcor.values()))
     output.json("en/common_words", english.common_words(list(semcor.values())))
     return Core(synsets, semcor, senses, keys, fits, frequencies, synset_frequencies, stop_words)

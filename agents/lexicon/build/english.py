@@ -1,12 +1,9 @@
 """English lemmas: their senses, how common each is, and names for synsets."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-import inflect
 import numpy as np
 import wordfreq
 from numpy.typing import NDArray
@@ -18,11 +15,9 @@ from agents.lexicon.vocabulary import NOUN, VERB, key_of
 
 COMMON_WORDS = 400
 PSEUDO_COUNT = 3.0
-PHRASE_FREQUENCY = 1e-7
-COUNTABLE_PLURAL_SHARE = 0.12
-MASS_CATEGORIES = {"noun.substance", "noun.feeling", "noun.attribute"}
-THING_CATEGORIES = {"noun.animal", "noun.artifact", "noun.person", "noun.plant", "noun.object"}
+PHRASE_FREQUENCY = 1e-6
 
+Counts = dict[tuple[str, int], float]
 Ranked = dict[str, list[tuple[int, str]]]  # Key -> (row, spelling), by part of speech and WordNet's rank.
 
 
@@ -36,6 +31,8 @@ def rank_senses(nltk_data: Path, synsets: Sequence[Synset]) -> Ranked:
     found = defaultdict(list)
     for row, synset in enumerate(synsets):
         for place, (spelling, sense_key) in enumerate(zip(synset.lemmas, synset.keys, strict=True)):
+            if "-and-" in spelling and synset.category == "noun.plant":
+                continue  # "boys-and-girls" is hardly ever the herb.
             key = lemma_key(spelling)
             order = (synset.pos, "." in spelling, rank_of.get(sense_key.lower(), 99), row, place)
             found[key].append((order, row, spelling))
@@ -50,17 +47,21 @@ def rank_senses(nltk_data: Path, synsets: Sequence[Synset]) -> Ranked:
     return ranked
 
 
-def lemma_counts(counts: Counter[tuple[str, int]]) -> Counter[tuple[str, int]]:
-    keyed: Counter[tuple[str, int]] = Counter()
-    for (lemma, row), count in counts.items():
-        keyed[lemma_key(lemma), row] += count
-    return keyed
+def count_senses(texts: Iterable[Text]) -> Counts:
+    """Count each (lemma, synset). A text counts by the root of its uses, or one text would decide."""
+    counts: Counts = defaultdict(float)
+    for text in texts:
+        for sense, uses in Counter(
+            (lemma_key(token.lemma), row) for token in text for row in token.rows
+        ).items():
+            counts[sense] += uses**0.5
+    return counts
 
 
 def weigh_senses(
     ranked: Ranked,
     synsets: Sequence[Synset],
-    counts: Counter[tuple[str, int]],
+    counts: Counts,
     fits: Mapping[tuple[str, int], float],
 ) -> Senses:
     """Estimate P(sense | lemma): SemCor's counts, smoothed by rank and by the gloss's fit to the word."""
@@ -69,7 +70,7 @@ def weigh_senses(
         pos = [synsets[row].pos for row, _ in listed]
         ranks = np.array([place - pos.index(own) + 1 for place, own in enumerate(pos)])
         guess = np.exp(8 * np.array([fits.get((key, row), 0) for row, _ in listed])) / ranks
-        seen = np.array([counts[key, row] for row, _ in listed]) ** 0.85
+        seen = np.array([counts.get((key, row), 0) for row, _ in listed]) ** 0.9
         weights = seen + PSEUDO_COUNT * guess / guess.sum()
         senses[key] = [
             Sense(row, weight, spelling)
@@ -84,7 +85,7 @@ def lemma_frequencies(senses: Senses, synsets: Sequence[Synset]) -> dict[str, fl
     frequencies = {}
     for key, listed in senses.items():
         if " " in key:
-            frequencies[key] = min(PHRASE_FREQUENCY * 10, wordfreq.word_frequency(key, "en") / 30)
+            frequencies[key] = min(PHRASE_FREQUENCY, wordfreq.word_frequency(key, "en") / 30)
             continue
         stem = key.removesuffix("e")
         inflected = [key + "s"] if len(key) > 2 else []
@@ -104,57 +105,32 @@ def synset_frequencies(senses: Senses, frequencies: Mapping[str, float], synsets
     return total
 
 
-def label_of(synset: Synset) -> str:
-    """Return the first lemma, but a person's full name."""
-    first = synset.lemmas[0]
-    if synset.category == "noun.person" and "instance_hypernyms" in synset.links:
-        return next((name for name in synset.lemmas if name.endswith(" " + first)), first)
-    return first
+def irregular_forms(
+    nltk_data: Path, senses: Senses, texts: Iterable[Text]
+) -> dict[str, list[tuple[str, int]]]:
+    """Map forms to the lemmas that no rule finds.
 
-
-@cache
-def plural_of(label: str) -> str:
-    """Return the plural of a common noun, in the spelling that people use most."""
-    before, head, after = re.fullmatch(r"(.*?)([^ -]+)([ -](?:of|in)[ -].*|)", label).groups()  # type: ignore[union-attr]
-    if not head.isalpha() or not head.islower() or re.search("[^su]s$", head.replace("sis", "")):
-        return label
-    spellings = [_inflector().plural_noun(head), *([head + "s", head + "es"] if head[-1] == "o" else [])]
-    return before + max(spellings, key=lambda word: wordfreq.word_frequency(word, "en")) + after
-
-
-def is_countable(synset: Synset) -> bool:
-    """Tell count nouns by how often people write their plural."""
-    label = synset.lemmas[0]
-    if synset.pos != NOUN or "instance_hypernyms" in synset.links or synset.category in MASS_CATEGORIES:
-        return False
-    changed = [
-        pair for pair in zip(label.split(), plural_of(label).split(), strict=True) if len(set(pair)) > 1
-    ]
-    if not changed:
-        return False
-    singular, plural = (wordfreq.word_frequency(word, "en") for word in changed[0])
-    thing = synset.category in THING_CATEGORIES
-    if thing and singular < 3e-7:
-        return True
-    return plural > singular * COUNTABLE_PLURAL_SHARE * (1 if thing else 2)
-
-
-def irregular_forms(nltk_data: Path, senses: Senses) -> dict[str, list[tuple[str, int]]]:
+    Where a plural is also a lemma, SemCor decides: "goods" is mostly its own, and "shoes" mostly "shoe".
+    """
     forms = defaultdict(list)
     for pos, name in enumerate(("noun", "verb", "adj", "adv")):
         for line in (nltk_data / "corpora" / "wordnet" / f"{name}.exc").read_text().splitlines():
             form, *lemmas = map(key_of, line.split())
-            if " " not in form:
-                forms[form] += [(lemma, pos) for lemma in lemmas if lemma in senses]
-    return {form: lemmas for form, lemmas in forms.items() if lemmas}
+            own = [form] if pos == NOUN else []
+            forms[form] += [(lemma, pos) for lemma in dict.fromkeys(own + lemmas) if lemma in senses]
+    tagged: dict[str, Counter[str]] = defaultdict(Counter)
+    for token in (token for text in texts for token in text if token.rows and token.pos == NOUN):
+        tagged[key_of(token.surface)][lemma_key(token.lemma)] += 1
+    for form, counts in tagged.items():
+        usual = counts.most_common(1)[0][0]
+        is_plural = form in forms or (form.endswith("s") and usual.startswith(form[:-3]))
+        is_name = any(not sense.spelling.islower() for sense in senses.get(form, ()))  # "Allies"
+        if form in senses and is_plural and (usual == form or (counts[usual] > 1 and not is_name)):
+            forms[form] = [(usual, NOUN), *(entry for entry in forms[form] if entry[1] != NOUN)]
+    return {form: lemmas for form, lemmas in forms.items() if lemmas and " " not in form}
 
 
 def common_words(texts: Sequence[Text]) -> list[str]:
     surfaces = (token.surface for text in texts for token in text if " " not in token.surface)
     counts = Counter(key_of(surface) if len(surface) > 1 else surface.lower() for surface in surfaces)
     return [key for key, _ in counts.most_common(COMMON_WORDS)]
-
-
-@cache
-def _inflector() -> inflect.engine:
-    return inflect.engine()

@@ -71,7 +71,9 @@ class Examples:
         dictionary = self._finder.dictionary
         assert dictionary.vocabulary
         passage = Passage(words, dictionary.lexicon)
-        places = [place for place, tag in tags.items() if tag.rows and words[place].entries[tag.pos].size > 1]
+        places = [
+            place for place, tag in tags.items() if tag.rows and passage.records["sizes"][place, tag.pos] > 1
+        ]
         pos = [tags[place].pos for place in places]
         choices = Choices.of(passage, np.array(places), np.array(pos), dictionary.vocabulary)
         pairs = zip(choices.places[choices.owners].tolist(), choices.rows.tolist(), strict=True)

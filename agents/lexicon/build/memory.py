@@ -1,6 +1,6 @@
 """Counts, context centroids, collocations and related words of English senses."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -65,6 +65,8 @@ class MemoryBuilder:
         """Return the memory of these texts. Example sentences add contexts but no counts."""
         facts = self._facts.copy()
         facts["count"] = np.bincount(np.concatenate([uses.senses for uses in texts]), minlength=len(facts))
+        distinct = np.concatenate([np.unique(uses.senses) for uses in texts])
+        facts["texts"] = np.bincount(distinct, minlength=len(facts)).clip(max=255)
         counts = np.bincount(np.concatenate([uses.rows for uses in texts]), minlength=self._synsets)
         everything = [*texts, *self._illustrations]
         return Memory(
@@ -122,7 +124,7 @@ def related_words(core: Core, finder: WordFinder) -> list[list[int]]:
             (numbers(" , ".join(synsets[row].examples)), 1.5),
         ]
         sources += [(names[other], 1.0) for other in neighbours] + [(definitions[o], 0.4) for o in neighbours]
-        scores: dict[int, float] = Counter()
+        scores: dict[int, float] = defaultdict(float)
         for words, share in sources:
             for word, weight in words.items():
                 scores[word] += share * weight

@@ -10,6 +10,7 @@ from agents.lexicon.build.output import Output
 from agents.lexicon.vocabulary import ADJECTIVE, NOUN, VERB
 
 HALF_SALIENT_FREQUENCY = 4e-4
+COMMON_NAME_PEOPLE = 4
 VERB_SALIENCE = 0.4
 VAGUE_SALIENCE = 0.2
 CATEGORY_SALIENCE = {
@@ -36,7 +37,7 @@ def write_salience(core: Core, output: Output) -> None:
     salience *= [CATEGORY_SALIENCE.get(synset.category, 1.0) for synset in synsets]
     verbs = np.array([synset.pos == VERB for synset in synsets])
     salience[verbs] *= VERB_SALIENCE * salience[verbs] ** 0.5
-    salience[np.array(["instance_hypernyms" in synset.links for synset in synsets])] = 1
+    salience[np.array([synset.is_instance for synset in synsets])] = 1
     vague = {
         sense.row for word in _listed("vague") for sense in core.senses[word] if sense.probability > 0.04
     }
@@ -44,7 +45,9 @@ def write_salience(core: Core, output: Output) -> None:
     output.array("synsets/salience", np.ceil(255 * salience).astype(np.uint8))
     topics = [_noun_of(core, row) for row, synset in enumerate(synsets) if synset.pos >= ADJECTIVE]
     output.array("synsets/topics", np.array(topics, dtype=np.int32))
-    output.json("names", {"given": _given_names(core), "brands": _listed("brands")})
+    given = _given_names(core)
+    common = [name for name, people in given.items() if people >= COMMON_NAME_PEOPLE]
+    output.json("names", {"given": list(given), "common": common, "brands": _listed("brands")})
 
 
 def _noun_of(core: Core, row: int) -> int:
@@ -53,11 +56,9 @@ def _noun_of(core: Core, row: int) -> int:
     return max(nouns, key=core.synset_frequencies.__getitem__, default=-1)
 
 
-def _given_names(core: Core) -> list[str]:
-    """Return the words that begin the names of WordNet's people and are neither titles nor places."""
-    people = (
-        one for one in core.synsets if one.category == "noun.person" and "instance_hypernyms" in one.links
-    )
+def _given_names(core: Core) -> dict[str, int]:
+    """Count WordNet's people by first name, for first names that are neither titles nor places."""
+    people = (one for one in core.synsets if one.category == "noun.person" and one.is_instance)
     counts = Counter(
         first
         for person in people
@@ -70,11 +71,11 @@ def _given_names(core: Core) -> list[str]:
             return True
         synset = core.synsets[usual.row]
         if synset.category == "noun.person":
-            return "instance_hypernyms" in synset.links
-        return counts[word] >= 4 and synset.pos != ADJECTIVE
+            return synset.is_instance
+        return counts[word] >= COMMON_NAME_PEOPLE and synset.pos != ADJECTIVE
 
     found = {word for word in counts if word.isalpha() and len(word) > 2 and is_name(word)}
-    return sorted(found.union(_listed("given")) - set(core.stop_words["en"]))
+    return {name: counts[name] for name in sorted(found.union(_listed("given")) - set(core.stop_words["en"]))}
 
 
 def _listed(name: str) -> list[str]:

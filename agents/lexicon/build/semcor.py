@@ -1,7 +1,6 @@
 """SemCor: texts whose words are tagged with their senses."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -9,6 +8,7 @@ from xml.etree import ElementTree
 from agents.lexicon.vocabulary import ADJECTIVE, ADVERB, NOUN, VERB
 
 _POS_OF_TAG = {"NN": NOUN, "NP": NOUN, "VB": VERB, "JJ": ADJECTIVE, "RB": ADVERB}
+_POS_OF_KEY = {"1": NOUN, "2": VERB, "3": ADJECTIVE, "4": ADVERB, "5": ADJECTIVE}
 _QUOTES = {"``": '"', "''": '"'}
 
 
@@ -31,10 +31,6 @@ def read_semcor(nltk_data: Path, row_of_key: Mapping[str, int]) -> dict[str, Tex
     return texts
 
 
-def count_senses(texts: Iterable[Text]) -> Counter[tuple[str, int]]:
-    return Counter((token.lemma, row) for text in texts for token in text for row in token.rows)
-
-
 def _token(element: ElementTree.Element, row_of_key: Mapping[str, int]) -> Token:
     text, lemma = element.text or "", element.get("lemma", "")
     surface = _QUOTES.get(text, text).replace("_", " ")
@@ -43,4 +39,4 @@ def _token(element: ElementTree.Element, row_of_key: Mapping[str, int]) -> Token
     rows = tuple(row_of_key[key] for key in keys if key in row_of_key)
     if not rows or element.get("pn"):  # A name is tagged only as "person", "group" or "location".
         return Token(surface, pos)
-    return Token(surface, "12345".index(element.get("lexsn", "")[0].replace("5", "3")), lemma, rows)
+    return Token(surface, _POS_OF_KEY[element.attrib["lexsn"][0]], lemma, rows)

@@ -17,9 +17,9 @@ from agents.lexicon.store import spread
 from agents.reading.evidence import Contexts, Memory, evidence
 from agents.reading.sense_model import REACH
 
-WORD_WIDTH = 48
-CONTEXT_HIDDEN = 256
-EVIDENCE_HIDDEN = 48
+WORD_WIDTH = 32
+CONTEXT_HIDDEN = 128
+EVIDENCE_HIDDEN = 32
 BATCH = 256
 EPOCHS = 5
 DROPOUT = 0.2
@@ -47,6 +47,11 @@ class Lessons:
         contexts = Contexts.of(passage, choices.places)
         window = passage.records[passage.window(choices.places, REACH)]
         totals = np.add.reduceat(memory.senses["count"][choices.senses].astype(int), choices.firsts)
+        _, lemmas, repeats = np.unique(
+            choices.senses[choices.firsts], return_inverse=True, return_counts=True
+        )
+        # Neither a few very common verbs nor one text's favourite word may take up the whole model.
+        importance = np.minimum(1, (300 / (totals + 1)) ** 0.5) * repeats[lemmas] ** -0.3
         return cls(
             window["row"],
             window["weight"] * (window["row"] >= 0),
@@ -54,8 +59,7 @@ class Lessons:
             np.hstack([contexts.near, contexts.wide]),
             choices.pos,
             np.bincount(choices.owners),
-            # A few very common verbs must not take up the whole model.
-            np.minimum(1, (300 / (totals + 1)) ** 0.5).astype(np.float32),
+            importance.astype(np.float32),
             choices.rows,
             evidence(passage, choices, contexts, lexicon.vectors(choices.rows), memory, lexicon),
             tagged.right,

@@ -26,14 +26,17 @@ def train_tagger(texts: Iterable[Text], examples: Examples) -> dict[str, NDArray
         possible = passage.records["sizes"] > 0
         learnable = (tags >= 0) & possible[np.arange(len(tags)), tags] & (possible.sum(axis=1) > 1)
         places = np.flatnonzero(learnable & ~passage.records["stop"])
-        parts.append((*tagger_inputs(passage, places), possible[places], tags[places]))
-    kinds, odds, allowed, answers = (
+        parts.append(
+            (*tagger_inputs(passage, places), passage.vectors[places], possible[places], tags[places])
+        )
+    kinds, odds, vectors, allowed, answers = (
         torch.from_numpy(np.concatenate(part)) for part in zip(*parts, strict=True)
     )
 
     torch.manual_seed(0)
     width = 2 * REACH + 1
     shapes = {"kinds": (width, KINDS, HIDDEN), "odds": (4 * width, HIDDEN), "output": (HIDDEN, 4)}
+    shapes["vector"] = (vectors.shape[1], HIDDEN)
     weights = {name: (0.1 * torch.randn(shape)).requires_grad_() for name, shape in shapes.items()}
     optimiser = torch.optim.AdamW(weights.values(), weight_decay=0.05)
     batches = [batch for _ in range(EPOCHS) for batch in torch.randperm(len(answers)).split(BATCH)]
@@ -42,6 +45,7 @@ def train_tagger(texts: Iterable[Text], examples: Examples) -> dict[str, NDArray
         hidden = (
             weights["kinds"][torch.arange(width), kinds[batch]].sum(dim=1) + odds[batch] @ weights["odds"]
         )
+        hidden += vectors[batch] @ weights["vector"]
         scores = (hidden.relu() @ weights["output"]).masked_fill(~allowed[batch], -1e4)
         optimiser.zero_grad()
         functional.cross_entropy(scores, answers[batch]).backward()

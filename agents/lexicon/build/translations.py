@@ -5,8 +5,7 @@ borrowed from English, P(s | f) ~ P(s) P(f | s), and a multilingual encoder chec
 """
 
 import math
-import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -23,6 +22,7 @@ from agents.lexicon.lexicon import COUNTABLE
 from agents.lexicon.store import Store, unit
 from agents.lexicon.vocabulary import ADJECTIVE, ADVERB, NOUN, VERB
 from agents.reading.lemmas import dictionary_lemma, romance_lemmas
+from agents.reading.tokens import without_accents
 
 ENCODED_FREQUENCY = 4e-7
 NEAREST = 3
@@ -72,7 +72,7 @@ class Translator:
             for key, rows in listings.trust.items()
             for row, trust in rows.items()
         }
-        totals: dict[int, float] = Counter()
+        totals: dict[int, float] = defaultdict(float)
         for (_, row), affinity in affinities.items():
             totals[row] += affinity
         senses = {}
@@ -98,8 +98,8 @@ class Translator:
         return unit(vectors - vectors.mean(axis=0))
 
     def _frequencies(self, language: str, listings: Listings) -> dict[str, float]:
-        """Return each lemma's share of running words. A listed word that is also a form shares with its lemma."""
-        frequencies: dict[str, float] = Counter()
+        """Return each lemma's share of running words. A form that is also a lemma counts half for each."""
+        frequencies: dict[str, float] = defaultdict(float)
         for form, frequency in wordfreq.get_frequency_dict(language).items():
             if frequency > 3e-8 and form.isalpha() and len(form) > 2:
                 lemma = dictionary_lemma(form, language)
@@ -127,7 +127,9 @@ class Translator:
                 block, cosines, np.argpartition(-cosines, NEAREST), strict=True
             ):
                 known = {core.synsets[row].pos for row in listings.trust.get(key, ())}
-                if not known and any(lemma in listed for lemma, _ in romance_lemmas(key, language)):
+                if not known and any(
+                    lemma in listed for lemma, _, cost in romance_lemmas(key, language) if cost < 5
+                ):
                     continue
                 likeness = {
                     self._english[n]: _likeness(key, self._english[n], row_of_cosines[n])
@@ -161,7 +163,7 @@ class Translator:
         for key, senses in self._core.senses.items():
             if (" " in key and self._core.frequencies[key] > 3e-8) or frequencies.get(key, 0) > 1e-7:
                 for sense in senses:
-                    is_name = "instance_hypernyms" in self._core.synsets[sense.row].links
+                    is_name = self._core.synsets[sense.row].is_instance
                     if is_name and sense.probability > 0.2 and len(key) > 3 and key.count(" ") < 2:
                         listings.guess(key, sense.row, sense.spelling, GUESS_TRUST)
 
@@ -188,7 +190,7 @@ class Translator:
 
 def _likeness(word: str, english: str, cosine: float) -> float:
     """The encoder's cosine, raised for words that are spelt alike."""
-    plain = unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()
+    plain = without_accents(word)
     spelling = SequenceMatcher(None, plain, english).ratio() if plain[:1] == english[:1] else 0
     return float(cosine) + 0.4 * max(spelling - 0.55, 0)
 

@@ -48,6 +48,10 @@ class Synset:
         return self.links.get("hypernyms", []) + self.links.get("instance_hypernyms", [])
 
     @property
+    def is_instance(self) -> bool:
+        return "instance_hypernyms" in self.links
+
+    @property
     def gloss(self) -> str:
         return f"{', '.join(self.lemmas[:4])}: {self.definition}"
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from agents.lexicon.build.core import Core
-from agents.lexicon.vocabulary import ADVERB, NOUN, key_of
+from agents.lexicon.vocabulary import ADVERB, NOUN, VERB, key_of
+from agents.reading.lemmas import PLURAL_ENDINGS, dictionary_lemma, stripped
 from agents.reading.tokens import clean, pieces
 
 # How far each table is trusted. The French and Portuguese wordnets were largely made by programs.
@@ -60,11 +61,25 @@ def read_listings(nltk_data: Path, language: str, core: Core) -> Listings:
             key = key_of(" ".join(piece for word in spelling.split() for piece in pieces(word, language)))
             if " " in key and synset.pos not in {NOUN, ADVERB}:
                 continue
+            if synset.pos == VERB and not key.endswith(("r", "re", "rsi", "rse", "r se")):
+                continue  # A conjugated form.
             if synset.category in {"noun.animal", "noun.plant"} and " " in key and spelling in synset.lemmas:
                 continue  # Thousands of Latin names that the tables copy from English.
             if all(lemma.islower() for lemma in synset.lemmas) and not spelling.isupper():
                 spelling = spelling.lower()
-            elif "instance_hypernyms" in synset.links and spelling.islower():
+            elif synset.is_instance and spelling.islower():
                 spelling = " ".join(word if len(word) < 4 else word.title() for word in spelling.split())
             listings.add(key, row, spelling, trust)
+    _merge_plurals(listings, language)
     return listings
+
+
+def _merge_plurals(listings: Listings, language: str) -> None:
+    """File "elections" under "election", where a table lists the plural in a sense of the singular."""
+    for key in list(listings.trust):
+        singular = dictionary_lemma(key, language)
+        if singular in stripped(key, PLURAL_ENDINGS[language]) and singular in listings.trust:
+            rows = listings.trust[key]
+            if language != "it" or rows.keys() & listings.trust[singular].keys():
+                for row, trust in listings.trust.pop(key).items():
+                    listings.add(singular, row, listings.spellings[key, row], trust / 2)

@@ -43,6 +43,8 @@ class Command(PlainCommand):
         if language and not primary_language(language):
             raise InputError(f"--language is {language!r}, not a language tag such as en or pt-BR.")
         form = options["format"] or ("table" if self.stdout.isatty() and not pages_file else "json")
+        if hasattr(self.stdout, "reconfigure"):
+            self.stdout.reconfigure(errors="replace")  # Not every terminal can show every script.
         found = chain(
             [page_from_file(path, options["encoding"]) for path in files],
             read_pages_file(pages_file) if pages_file else (),

@@ -1,0 +1,95 @@
+"""Words a second from raw text to concepts, beside a loop over NLTK's lesk.
+
+python benchmarks/reading_speed.py WIKI_FOLDER NLTK_DATA
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Container, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from nltk.wsd import lesk
+from threadpoolctl import threadpool_limits
+
+from agents.lexicon.build.wordnet import open_wordnet
+from agents.lexicon.lexicon import open_lexicon
+from agents.lexicon.similarity import wu_palmer
+from agents.lexicon.store import DATA
+from agents.pages_file import PageText, read_pages_file
+from agents.reading.bulk import read_many
+from agents.reading.reader import read_page
+
+PEER_PAGES = 100
+OPEN_LEXICON = """
+import time
+start = time.perf_counter()
+from agents.lexicon.lexicon import open_lexicon
+open_lexicon().label("09472597-n", "it")
+print(time.perf_counter() - start)
+"""
+
+
+def read_with_lesk(pages: Sequence[PageText], wordnet: Any, skipped: Container[str] = ()) -> None:
+    for page in pages:
+        for sentence in re.split(r"[.!?\n]+", page.text.lower()):
+            words = re.findall(r"[a-z]+", sentence)
+            for word in words:
+                if word not in skipped:
+                    lesk(words, word, synsets=wordnet.synsets(word))
+
+
+def read_with_siteif(pages: Sequence[PageText]) -> None:
+    for page in pages:
+        read_page(page.title, page.text, language=page.language)
+
+
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    start = clock()
+    work()
+    return clock() - start
+
+
+def words_in(pages: Sequence[PageText]) -> int:
+    return sum(len(page.text.split()) for page in pages)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="has pages.jsonl.gz")
+    parser.add_argument("nltk_data", type=Path, help="a folder with corpora/wordnet")
+    arguments = parser.parse_args()
+    pages = list(read_pages_file(arguments.folder / "pages.jsonl.gz"))
+    sample = pages[:: max(len(pages) // PEER_PAGES, 1)]
+    wordnet, lexicon = open_wordnet(arguments.nltk_data), open_lexicon()
+    stop_words = set(lexicon.store.json("stop_words")["en"])
+
+    with threadpool_limits(1):
+        # NLTK is timed on a sample that it has already cached; SiteIF on every page, from a cold start.
+        read_with_lesk(sample, wordnet)
+        peer = words_in(sample) / seconds(lambda: read_with_lesk(sample, wordnet))
+        choosy_peer = words_in(sample) / seconds(lambda: read_with_lesk(sample, wordnet, stop_words))
+        ours = words_in(pages) / seconds(lambda: read_with_siteif(pages))
+        rows = np.random.default_rng(0).choice(lexicon.pos_starts[2], (2, 2000))
+        pairs = 2000**2 / seconds(lambda: wu_palmer(*rows))
+    bulk = words_in(pages) / seconds(lambda: sum(1 for _ in read_many(pages)), time.perf_counter)
+    opening = float(subprocess.check_output([sys.executable, "-c", OPEN_LEXICON]))
+    size = sum(path.stat().st_size for path in DATA.rglob("*") if path.is_file())
+
+    print("| Measure | Figure |\n|---|---|")
+    print(f"| NLTK `lesk` loop, one core | {peer:,.0f} words/s |")
+    print(f"| The same, skipping stop words | {choosy_peer:,.0f} words/s |")
+    print(
+        f"| SiteIF, one core | {ours:,.0f} words/s ({ours / peer:.1f} and {ours / choosy_peer:.1f} times) |"
+    )
+    print(f"| SiteIF, bulk reading of {len(pages):,} pages on all cores | {bulk:,.0f} words/s |")
+    print(f"| Wu-Palmer, 2,000 x 2,000 synsets | {pairs / 1e6:.0f} million pairs/s |")
+    print(f"| Lexicon: size; import and open | {size / 1e6:.1f} MB; {opening:.2f} s |")
+
+
+if __name__ == "__main__":
+    main()
