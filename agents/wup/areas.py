@@ -17,7 +17,7 @@ from agents.wup.net import SemanticNet
 
 MOST_AREAS = 6
 SMALLEST_SHARE, SMALLEST_SHARE_OF_ONE_PAGE = 0.03, 0.09
-ALIKE = 0.3
+ALIKE = 0.25
 TIES_A_PAGE = 8
 RESOLUTION = 0.35  # below 1, or modularity would split even a single interest
 

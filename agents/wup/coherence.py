@@ -18,12 +18,13 @@ from agents.wup.net import live_rows
 
 FEWEST_PAGES = 8
 NEIGHBOURS = 3
+OVERLAP_WEIGHT = 2
 FEWEST_PROTECTED = 2  # so a new interest has two more pages to support its first before that one is judged
 
 # A page is incoherent only if it falls short in all three ways.
 SPREADS_BELOW_MEAN = 1.15
 SHARE_OF_MEDIAN = 0.6
-TIMES_CHANCE = 2.45
+TIMES_CHANCE = 2.9
 
 LOOSEST_CORE = 0.2  # where hardly any page fits another, none is the odd one out
 WIDEST_CHANCE = 0.25  # or a field that makes up much of a site could never beat chance
@@ -85,7 +86,7 @@ def _by_nearest_pages(catalogue: Catalogue, rows: NDArray[np.int32], policy: Pol
     if known.sum() < FEWEST_PAGES:
         return None
     vectors = vectors[known]
-    likeness = vectors @ vectors.T + space.overlap(rows[known])
+    likeness = vectors @ vectors.T + OVERLAP_WEIGHT * space.overlap(rows[known])
     np.fill_diagonal(likeness, -np.inf)
     nearest = np.sort(likeness, axis=1)[:, -NEIGHBOURS:].mean(axis=1)
     if np.median(nearest) < LOOSEST_CORE:

@@ -1,13 +1,33 @@
-"""What muting a whole interest area covers."""
+"""What muting a concept, or a whole interest area, covers."""
+
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
+from agents.catalogue import Catalogue
+from agents.reading.weighting import concept_vectors
 from agents.wup.likeness import space_of
 from agents.wup.net import SemanticNet
 
 PAGES_TRIED = 400
 INSIDE = 0.55  # the cosine with the area's centre from which a page belongs to it
+CLOSE_SENSES = 0.6
+
+
+def close_senses(catalogue: Catalogue, concept_id: str) -> set[str]:
+    """The concept, and the site's other senses of its word that a reader would not tell from it.
+
+    A volcano is both a mountain and a vent, but a bank for savings is not a river's.
+    """
+    if (column := catalogue.concept_columns.get(concept_id)) is None:
+        return set()
+    words = {catalogue.labels[column], catalogue.label(column)}
+    namesakes = [
+        id for id, label in zip(catalogue.concept_ids, catalogue.labels, strict=True) if label in words
+    ]
+    close = concept_vectors(namesakes) @ concept_vectors([concept_id])[0] >= CLOSE_SENSES
+    return {concept_id, *compress(namesakes, close)}
 
 
 def concepts_of(net: SemanticNet, rows: list[int]) -> frozenset[str]:

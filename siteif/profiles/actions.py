@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agents.errors import InputError
 from agents.wup.choices import Choices
-from agents.wup.extent import concepts_of
+from agents.wup.extent import close_senses, concepts_of
 from siteif.profiles.store import choose
 from siteif.profiles.user_model import UserModel, load_model
 from siteif.tracking.models import Visitor
@@ -36,8 +36,8 @@ def _mute_concept(choices: Choices, concept: str, model: UserModel) -> Choices:
     """The page shows a word once in each area, so its other senses in that area go with it."""
     shown = {(each.label, each.area) for each in model.concepts if each.id == concept}
     senses = {each.id for each in model.concepts if (each.label, each.area) in shown}
-    known = {concept} & model.net.catalogue.concept_columns.keys()
-    return replace(choices, muted_concepts=choices.muted_concepts | senses | known)
+    senses |= close_senses(model.net.catalogue, concept)
+    return replace(choices, muted_concepts=choices.muted_concepts | senses)
 
 
 def _unmute_concept(choices: Choices, concept: str, model: UserModel) -> Choices:
@@ -50,7 +50,8 @@ def _mute_area(choices: Choices, name: str, model: UserModel) -> Choices:
     rows = [page.row for area in model.areas if area.id == name for page in area.pages]
     if not rows or name in choices.muted_areas:
         return choices
-    return replace(choices, muted_areas={**choices.muted_areas, name: concepts_of(model.net, rows) | {name}})
+    covered = concepts_of(model.net, rows) | close_senses(model.net.catalogue, name)
+    return replace(choices, muted_areas={**choices.muted_areas, name: covered})
 
 
 def _unmute_area(choices: Choices, name: str, model: UserModel) -> Choices:

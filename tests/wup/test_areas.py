@@ -3,6 +3,7 @@ import random
 import pytest
 
 from agents.catalogue import Catalogue, Entry
+from agents.lexicon.lexicon import open_lexicon
 from agents.reading.concepts import Concept, Reading
 from agents.wup.areas import MOST_AREAS, find_areas
 from agents.wup.naming import area_name
@@ -18,7 +19,14 @@ def areas_of(magazine, paths, previous=(), catalogue=None):
 
 def site_of(pages):
     return Catalogue.build(
-        Entry(f"/{n}", "", Reading("en", tuple(Concept(id, id, weight) for id, weight in page.items())))
+        Entry(
+            f"/{n}",
+            "",
+            Reading(
+                "en",
+                tuple(Concept(id, open_lexicon().label(id, "en"), weight) for id, weight in page.items()),
+            ),
+        )
         for n, page in enumerate(pages)
     )
 

@@ -9,8 +9,9 @@ import pytest
 
 from agents.catalogue import Catalogue, Entry
 from agents.keys import page_key
-from agents.reading.concepts import Reading
+from agents.reading.concepts import Concept, Reading
 from agents.wup.choices import Choices
+from agents.wup.extent import close_senses
 from agents.wup.history import History, Seen
 from agents.wup.muting import unwanted
 from agents.wup.net import ARC_CONCEPTS, MAX_NODES, WEAKEST, build_net
@@ -112,3 +113,13 @@ def test_a_page_of_no_interest_teaches_nothing_but_stays_read(magazine):
     history = magazine.history([path]).with_choices(Choices(not_interested=frozenset({page_key(path)})))
     assert not len(build_net(history, magazine.catalogue, 0, 30))
     assert history.has_read(page_key(path))
+
+
+def test_muting_a_word_covers_its_close_senses_only():
+    vent, mountain, savings, river = "09470550-n", "09472597-n", "08420278-n", "09213565-n"
+    labels = {vent: "volcano", mountain: "volcano", savings: "bank", river: "bank"}
+    reading = Reading("en", tuple(Concept(id, label, 1.0) for id, label in labels.items()))
+    catalogue = Catalogue.build([Entry("/a", "", reading)])
+    assert close_senses(catalogue, vent) == {vent, mountain}
+    assert close_senses(catalogue, savings) == {savings}
+    assert close_senses(catalogue, "term:nowhere") == set()
