@@ -3,6 +3,8 @@
 import logging
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.db import connection
@@ -25,7 +27,7 @@ from siteif.recommend.snapshots import (
 )
 
 REFRESH_SECONDS = 1.0
-IDLE_SECONDS = 60  # after this long unused, an index is refreshed by its next request instead
+IDLE_SECONDS = 60  # an index unused for this long is refreshed only this often, and by its next request
 # A bulk load beyond this waits for its snapshot, so that web processes stay small.
 MOST_CHANGED_PAGES = 2000
 
@@ -132,13 +134,33 @@ class Index:
 
 
 def _refresh_forever() -> None:
+    listed_at = float("-inf")
     while True:
-        time.sleep(REFRESH_SECONDS)
+        if time.monotonic() - listed_at > IDLE_SECONDS:
+            with _logged("list the sites"):
+                _follow_sites()
+                listed_at = time.monotonic()
         for index in list(_indexes.values()):
-            if time.monotonic() - index.used_at > IDLE_SECONDS:
-                continue
-            try:
-                index.refresh(wait=False)
-            except Exception:
-                logger.exception("Could not refresh the index of %s.", index.site.origin)
-                connection.close()
+            now = time.monotonic()
+            if now - index.used_at < IDLE_SECONDS or now - index.refreshed_at > IDLE_SECONDS:
+                with _logged(f"refresh the index of {index.site.origin}"):
+                    index.refresh(wait=False)
+        time.sleep(REFRESH_SECONDS)
+
+
+def _follow_sites() -> None:
+    """Has each site's index loaded before its first request, and frees those of deleted sites."""
+    sites = {site.key: site for site in Site.objects.all()}
+    for key in _indexes.keys() - sites.keys():
+        del _indexes[key]
+    for key in sites.keys() - _indexes.keys():
+        _indexes.setdefault(key, Index(sites[key]))
+
+
+@contextmanager
+def _logged(attempt: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        logger.exception("Could not %s.", attempt)
+        connection.close()
