@@ -13,6 +13,7 @@ from siteif.catalog.eligibility import why_not_recommended
 from siteif.catalog.models import Site
 from siteif.catalog.pages import retire_page, store_pages
 from siteif.catalog.sites import site_address
+from siteif.dashboard import audit
 from siteif.profiles.documents import export_visitor
 from siteif.profiles.store import erase
 from siteif.recommend.views import answer_visit
@@ -49,13 +50,14 @@ def server_visits(request: HttpRequest, site: Site, body: Body) -> Body:
 def export(request: HttpRequest, site: Site, body: Body) -> Body:
     if not (visitor := _named_visitor(site, body)):
         raise Refusal(404, "Nothing is stored about this visitor.")
+    audit.record_export(audit.SITE_SERVER, visitor)
     return export_visitor(visitor)
 
 
 @site_endpoint("POST", secret=True)
 def erase_visitor(request: HttpRequest, site: Site, body: Body) -> Body:
     if visitor := _named_visitor(site, body):
-        erase(visitor)
+        erase(visitor, audit.SITE_SERVER)
     return {"erased": visitor is not None}
 
 

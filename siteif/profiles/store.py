@@ -7,6 +7,7 @@ from django.db import transaction
 
 from agents.wup.choices import Choices
 from agents.wup.history import History
+from siteif.dashboard import audit
 from siteif.profiles.absorb import absorb_visitors
 from siteif.profiles.records import Record, history_from_visits, load_records, lock_visitors, save_records
 from siteif.profiles.review import review
@@ -42,10 +43,12 @@ def choose(visitor: Visitor, change: Callable[[Choices], Choices]) -> None:
 
 
 @transaction.atomic
-def erase(visitor: Visitor) -> None:
-    """Deletes the visitor with their visits, history, interests and choices."""
+def erase(visitor: Visitor, by: audit.Actor) -> None:
+    """Deletes the visitor with their visits, history, interests and choices, and logs who did."""
     # The full lock also holds off a visit that is arriving, which then starts a new visitor.
     for locked in Visitor.objects.filter(id=visitor.id).select_for_update():
+        # By number: an imported visitor's name is among the things erased.
+        audit.record(by, visitor.site, f"Erased visitor {locked.pk}")
         locked.delete()
 
 

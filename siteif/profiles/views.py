@@ -13,6 +13,7 @@ from agents.lexicon.lexicon import primary_language
 from siteif.api import Body, Refusal, check_rate, field, site_endpoint
 from siteif.catalog.models import Site
 from siteif.catalog.sites import UnknownSite, find_site
+from siteif.dashboard import audit
 from siteif.profiles.actions import TooManyChoices, act
 from siteif.profiles.documents import NO_PROFILE, export_visitor, profile_document
 from siteif.profiles.own_page import own_page_context
@@ -77,11 +78,12 @@ def _change(request: HttpRequest, site: Site) -> HttpResponse:
         return _notice(request, site, "timed_out", 403)
     action, _, target = request.POST.get("do", "").partition(" ")
     if action == "download":
+        audit.record_export(audit.VISITOR, visitor)
         data = orjson.dumps(export_visitor(visitor, language_of(request)), option=orjson.OPT_INDENT_2)
         attachment = {"Content-Disposition": 'attachment; filename="siteif-data.json"'}
         return HttpResponse(data, "application/json", headers=attachment)
     if action == "erase":
-        erase(visitor)
+        erase(visitor, audit.VISITOR)
         return remember(request, _notice(request, site, "erased"), None)
     try:
         act(visitor, action, target, language_of(request))

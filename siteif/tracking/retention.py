@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from siteif.catalog.models import Site
+from siteif.dashboard import audit
 from siteif.profiles.store import rebuild_many
 from siteif.tracking.models import Visit, Visitor
 
@@ -12,6 +13,7 @@ VISITS_A_STEP = 2_000
 
 def expire_visits(site: Site) -> int:
     """Delete what has expired, in short transactions, and return the number of visits."""
+    audit.expire_entries(site)
     expired = site.visits.filter(time__lt=site.oldest_kept()).order_by("time")
     deleted = 0
     while oldest := list(expired.values_list("id", "visitor")[:VISITS_A_STEP]):

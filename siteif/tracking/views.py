@@ -10,6 +10,7 @@ from agents.errors import InputError
 from siteif.api import Body, field, site_endpoint
 from siteif.catalog.models import Site
 from siteif.catalog.sites import UnknownSite, find_site
+from siteif.dashboard import audit
 from siteif.profiles.store import erase
 from siteif.tracking.script import site_script
 from siteif.tracking.tickets import issue_ticket
@@ -61,7 +62,7 @@ def forget(request: HttpRequest, site: Site, body: Body) -> Body:
     if not (digest := digest_in(site, body)):
         raise InputError('"visitor" is missing.')
     for visitor in site.visitors.filter(digest=digest):
-        erase(visitor)
+        erase(visitor, audit.VISITOR)
     return {}
 
 

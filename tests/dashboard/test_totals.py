@@ -46,7 +46,7 @@ def test_the_summary_is_repeated_only_after_a_change_and_forgets_the_erased(stoc
     made_at = summary_of(stocked).made_at
     summarise_if_due(stocked)
     assert summary_of(stocked).made_at == made_at
-    erase(stocked.visitors.get(name="geologist"))
+    erase(stocked.visitors.get(name="geologist"), "admin")
     summarise_if_due(stocked)
     assert sum(day[1] for day in summary_of(stocked).days) == 4
     assert stocked.pages.get(url__endswith="/volcano/1").total.visits == 0

@@ -89,7 +89,7 @@ def test_a_reading_time_that_arrives_in_flight_is_not_lost(reader, meanwhile):
 @pytest.mark.parametrize("module", [absorb, review])
 def test_erasing_wins_over_a_task_in_flight(reader, meanwhile, module):
     reader.read(*paths_on("volcanoes", 3))
-    meanwhile(module, lambda: erase(reader.visitor))
+    meanwhile(module, lambda: erase(reader.visitor, "admin"))
     absorb_pending()
     review.review_due(reader.site)
     assert [model.objects.count() for model in (Visitor, Visit, Profile, Interest)] == [0, 0, 0, 0]
@@ -170,7 +170,7 @@ def test_workers_choices_and_erasures_at_once_lose_and_revive_nothing(transactio
             job()
 
     arrive(range(1, 4), visitors)
-    jobs = [work, work, refuse, lambda: arrive(range(4, 20), kept), lambda: [erase(each) for each in erased]]
+    jobs = [work, work, refuse, lambda: arrive(range(4, 20), kept), lambda: [erase(each, "admin") for each in erased]]
     with ThreadPoolExecutor(len(jobs)) as pool:
         list(pool.map(in_thread, jobs))
     absorb_pending()

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import urlencode
@@ -73,7 +72,7 @@ def export(request: HttpRequest, site: Site, visitor_id: int) -> HttpResponse:
     if (suffix := request.POST.get("format", "")) not in FORMATS:
         raise Http404
     name, content_type, write = FORMATS[suffix]
-    audit.record(request, site, f"Exported visitor {visitor_id} as {name}")
+    audit.record_export(request, visitor, name)
     disposition = f'attachment; filename="visitor-{visitor_id}.{suffix}"'
     return HttpResponse(write(visitor), content_type, headers={"Content-Disposition": disposition})
 
@@ -83,9 +82,6 @@ def erase(request: HttpRequest, site: Site, visitor_id: int) -> HttpResponse:
     if request.method != "POST":
         context = {"tab": "visitors", "visitor": visitor, "visits": visitor.visits.count()}
         return show(request, site, "erase", f"Erase {visitor}?", **context)
-    with transaction.atomic():
-        store.erase(visitor)
-        # By number: an imported visitor's name is among the things erased.
-        audit.record(request, site, f"Erased visitor {visitor_id}")
+    store.erase(visitor, request)
     messages.success(request, "The visitor was erased, with their visits and their model.")
     return redirect("admin:visitors", site.pk)

@@ -5,6 +5,7 @@ from typing import Any
 
 from siteif.catalog.sites import find_site
 from siteif.command import DatabaseCommand
+from siteif.dashboard import audit
 from siteif.tracking.exporting import export_visits
 
 
@@ -16,5 +17,7 @@ class Command(DatabaseCommand):
         parser.add_argument("key", help="the site's key")
 
     def handle(self, *args: Any, key: str, **options: Any) -> None:
+        site = find_site(key)
+        audit.record(audit.COMMAND_LINE, site, "Exported all visits as CSV")
         # UTF-8 whatever the locale, as that is what imports read.
-        export_visits(find_site(key), codecs.getwriter("utf-8")(sys.stdout.buffer))
+        export_visits(site, codecs.getwriter("utf-8")(sys.stdout.buffer))
