@@ -57,6 +57,11 @@ def why_not_recommended(site: Site, page: Page) -> str:
     return unwanted_kind(site, path) if kind_of(path) else page.unfit
 
 
+def mixes_subjects(page: Page) -> bool:
+    """A page that shows a little of everything, so that opening it says nothing about a visitor."""
+    return page.source == Page.Source.CRAWLED and kind_of(path_of(page.url)) in (HOME, INDEX, CALENDAR)
+
+
 def unwanted_kind(site: Site, path: str) -> str:
     """A path's kind, unless the owner asks for that kind: /tags/* does, but /blog/* not for /blog/tags/."""
     kind = kind_of(path)

@@ -1,13 +1,14 @@
 """Stored pages as the in-memory catalogue takes them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.db.models import QuerySet
 
 from agents.catalogue import Entry
 from agents.reading.concepts import Reading
 from siteif.catalog.addresses import other_spellings
-from siteif.catalog.eligibility import why_not_recommended
+from siteif.catalog.eligibility import mixes_subjects, why_not_recommended
 from siteif.catalog.models import Page, Site
 
 PAGES_A_QUERY = 500
@@ -26,6 +27,9 @@ def entries_of(site: Site, pages: QuerySet[Page]) -> Iterator[Entry]:
 
 
 def _entry(site: Site, page: Page, reading: Reading) -> Entry:
+    recommendable = not why_not_recommended(site, page)
+    if not recommendable and mixes_subjects(page):
+        reading = replace(reading, concepts=())
     return Entry(
         url=page.url,
         title=page.title or page.url,
@@ -34,6 +38,6 @@ def _entry(site: Site, page: Page, reading: Reading) -> Entry:
         links=page.links,
         aliases=[*page.aliases, *other_spellings(page.url)],
         image=page.image,
-        recommendable=not why_not_recommended(site, page),
+        recommendable=recommendable,
         pinned=page.pinned,
     )
