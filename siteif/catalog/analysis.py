@@ -2,28 +2,37 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
 from agents.errors import InputError
 from agents.lexicon.lexicon import open_lexicon
-from agents.pages_file import MAX_LINE_LENGTH, PageText
+from agents.pages_file import MAX_LINE_LENGTH, PageText, read_pages_file
 from agents.reading.concepts import Reading
 from agents.reading.reader import MAX_TEXT_LENGTH
 from agents.text_files import UNDECODED, numbered_lines
 
 MAX_HTML_BYTES = 10_000_000
 LONGEST_TITLE = 120
+HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _HTML_START = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml|!--)", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def pages_from_file(path: Path, encoding: str | None = None) -> Iterable[PageText]:
+    """A pages file's pages, or the one page of a file that is named as HTML or text."""
+    if path.suffix.lower() in {*HTML_SUFFIXES, ".txt", ".md"}:
+        return [page_from_file(path, encoding)]
+    return read_pages_file(path)
 
 
 def page_from_file(path: Path, encoding: str | None = None) -> PageText:
     """Read an HTML file as the crawler would, and any other as text whose short first line is its title."""
     if ".jsonl" in path.suffixes:
         raise InputError(f"{path} looks like a pages file. Give it as --pages {path}.")
-    if path.suffix.lower() in {".html", ".htm", ".xhtml"}:
+    if path.suffix.lower() in HTML_SUFFIXES:
         return _html_page(path, encoding)
     text = ""
     for number, line in numbered_lines(path, MAX_LINE_LENGTH, encoding):

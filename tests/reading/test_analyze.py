@@ -34,6 +34,13 @@ def test_an_html_file_gives_a_table_without_its_menus_or_control_codes(tmp_path)
     assert "penguin" not in table and "\x1b" not in table
 
 
+@pytest.mark.parametrize("name", ["page.txt", "page.HTML"])
+def test_the_pages_option_also_takes_text_and_html(tmp_path, name):
+    (tmp_path / name).write_text(TEXT, "utf-8")
+    assert "lava" in analyze("--pages", tmp_path / name)
+    assert analyze("--pages", tmp_path / name) == analyze(tmp_path / name)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_text_reads_alike_in_any_encoding(tmp_path, encoding):
     path = tmp_path / "page.txt"

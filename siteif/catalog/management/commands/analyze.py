@@ -6,10 +6,9 @@ from typing import Any, TextIO, cast
 
 from agents.errors import InputError
 from agents.lexicon.lexicon import primary_language
-from agents.pages_file import read_pages_file
 from agents.reading.bulk import read_many
 from agents.reading.senses import METHODS
-from siteif.catalog.analysis import json_line, page_from_file, print_table
+from siteif.catalog.analysis import json_line, page_from_file, pages_from_file, print_table
 from siteif.command import PlainCommand
 
 TABLE_ROWS = 20
@@ -47,7 +46,7 @@ class Command(PlainCommand):
             self.stdout.reconfigure(errors="replace")  # Not every terminal can show every script.
         found = chain(
             [page_from_file(path, options["encoding"]) for path in files],
-            read_pages_file(pages_file) if pages_file else (),
+            pages_from_file(pages_file, options["encoding"]) if pages_file else (),
         )
         pages, to_read = tee(replace(page, language=language or page.language) for page in found)
         for reading, page in zip(read_many(to_read, options["method"]), pages, strict=True):
