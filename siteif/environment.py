@@ -68,6 +68,8 @@ def database(home: Path) -> dict[str, Any]:
         options["application_name"] = f"siteif {secrets.token_hex(4)}"
     elif found.get("ENGINE") == "django.db.backends.sqlite3" and found["NAME"] != ":memory:":
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=67108864"
+        # Erased rows are overwritten, which only some builds of SQLite do by default.
+        pragmas += "; PRAGMA secure_delete=ON"
         options = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": pragmas}
     else:
         raise InputError(

@@ -170,7 +170,13 @@ def test_workers_choices_and_erasures_at_once_lose_and_revive_nothing(transactio
             job()
 
     arrive(range(1, 4), visitors)
-    jobs = [work, work, refuse, lambda: arrive(range(4, 20), kept), lambda: [erase(each, "admin") for each in erased]]
+    jobs = [
+        work,
+        work,
+        refuse,
+        lambda: arrive(range(4, 20), kept),
+        lambda: [erase(each, "admin") for each in erased],
+    ]
     with ThreadPoolExecutor(len(jobs)) as pool:
         list(pool.map(in_thread, jobs))
     absorb_pending()
