@@ -13,6 +13,7 @@ from siteif.catalog.models import Site
 from siteif.catalog.sites import ForeignAddress, site_address
 from siteif.recommend.page_views import PageView, serve_page_view
 from siteif.tracking.bots import is_bot
+from siteif.tracking.handover import hand_over_view
 from siteif.tracking.visitors import digest_in
 
 LONGEST_LIST = 50
@@ -28,7 +29,10 @@ def visits(request: HttpRequest, site: Site, body: Body) -> dict[str, Any]:
 
 def answer_visit(request: HttpRequest, site: Site, body: Body, *, from_server: bool) -> dict[str, Any]:
     """A site's server speaks for all its visitors, so neither its address nor its user agent counts."""
-    shown = serve_page_view(site, _page_view(request, site, body, from_server))
+    view = _page_view(request, site, body, from_server)
+    shown = serve_page_view(site, view)
+    if view.digest and body.get("user"):
+        hand_over_view(site, view.view, body.get("visitor"), view.digest)
     return {
         "recommendations": [
             {"url": page.url, "title": page.title, "reason": page.reason}

@@ -1,6 +1,7 @@
 """Visits expire after their site's retention time, and leave the histories that they were part of."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from siteif.catalog.models import Site
 from siteif.dashboard import audit
@@ -30,6 +31,11 @@ def _expire_for(visitor_ids: list[int], before: float) -> int:
     visitors = Visitor.objects.filter(id__in=visitor_ids)
     list(visitors.select_for_update().order_by("id"))  # a visit that is arriving keeps its visitor
     deleted, _ = Visit.objects.filter(visitor__in=visitor_ids, time__lt=before).delete()
+    settle_after_loss(visitors)
+    return deleted
+
+
+def settle_after_loss(visitors: QuerySet[Visitor]) -> None:
+    """Of locked visitors who have lost visits, deletes those with none left and rebuilds the others."""
     visitors.filter(visits=None).delete()
     rebuild_many(list(visitors.values_list("id", flat=True)))
-    return deleted

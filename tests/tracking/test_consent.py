@@ -3,6 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from agents.keys import page_key
+from siteif.profiles.absorb import absorb_pending
+from siteif.profiles.current import current_history
 from siteif.tracking.visitors import sign_user, user_digest
 
 ON_DEVICE = "localStorage.length + sessionStorage.length + document.cookie.length"
@@ -93,6 +96,20 @@ def test_a_signed_id_follows_a_user_across_devices(host, proxy, browser):
             device.new_page().goto(host.origin + path)
             proxy.sent("visits", number)
     assert host.site.visitors.get(digest=user_digest(host.site, "42")).visits.count() == 2
+
+
+@pytest.mark.usefixtures("followed")
+def test_a_user_who_is_identified_after_each_load_gets_those_visits(host, proxy, page, visit):
+    visit("/bread")
+    for requests, path in [(3, "/volcano"), (5, "/lava")]:
+        visit(path)
+        absorb_pending()
+        page.evaluate("id => siteif.identify(id)", sign_user(host.site, "42"))
+        proxy.sent("visits", requests)
+    bread, volcano, lava = (page_key(host.origin + path) for path in ("/bread", "/volcano", "/lava"))
+    histories = [current_history(each.digest).history for each in host.site.visitors.order_by("id")]
+    assert [history.pages.tolist() for history in histories] == [[bread], [volcano, lava]]
+    assert list(host.site.visits.order_by("id").values_list("previous", flat=True)) == [0, 0, volcano]
 
 
 @pytest.mark.usefixtures("followed")
