@@ -4,11 +4,13 @@ python benchmarks/reading_speed.py WIKI_FOLDER NLTK_DATA
 """
 
 import argparse
+import gc
 import re
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Container, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +51,7 @@ def read_with_siteif(pages: Sequence[PageText]) -> None:
 
 
 def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    gc.freeze()  # No one pays for collecting garbage among the others' objects.
     start = clock()
     work()
     return clock() - start
@@ -69,10 +72,11 @@ def main() -> None:
     stop_words = set(lexicon.store.json("stop_words")["en"])
 
     with threadpool_limits(1):
-        # NLTK is timed on a sample that it has already cached; SiteIF on every page, from a cold start.
-        read_with_lesk(sample, wordnet)
-        peer = words_in(sample) / seconds(lambda: read_with_lesk(sample, wordnet))
-        choosy_peer = words_in(sample) / seconds(lambda: read_with_lesk(sample, wordnet, stop_words))
+        # NLTK caches the synsets that it parses, so a long run lies between its first and second pass.
+        peers = {
+            name: words_in(sample) / seconds(partial(read_with_lesk, sample, wordnet, skipped))
+            for name, skipped in (("first pass", ()), ("cached", ()), ("cached, no stop words", stop_words))
+        }
         ours = words_in(pages) / seconds(lambda: read_with_siteif(pages))
         rows = np.random.default_rng(0).choice(lexicon.pos_starts[2], (2, 2000))
         pairs = 2000**2 / seconds(lambda: wu_palmer(*rows))
@@ -81,11 +85,9 @@ def main() -> None:
     size = sum(path.stat().st_size for path in DATA.rglob("*") if path.is_file())
 
     print("| Measure | Figure |\n|---|---|")
-    print(f"| NLTK `lesk` loop, one core | {peer:,.0f} words/s |")
-    print(f"| The same, skipping stop words | {choosy_peer:,.0f} words/s |")
-    print(
-        f"| SiteIF, one core | {ours:,.0f} words/s ({ours / peer:.1f} and {ours / choosy_peer:.1f} times) |"
-    )
+    print(f"| SiteIF, one core | {ours:,.0f} words/s |")
+    for name, peer in peers.items():
+        print(f"| NLTK `lesk` loop, {name} | {peer:,.0f} words/s (SiteIF: {ours / peer:.1f} times) |")
     print(f"| SiteIF, bulk reading of {len(pages):,} pages on all cores | {bulk:,.0f} words/s |")
     print(f"| Wu-Palmer, 2,000 x 2,000 synsets | {pairs / 1e6:.0f} million pairs/s |")
     print(f"| Lexicon: size; import and open | {size / 1e6:.1f} MB; {opening:.2f} s |")

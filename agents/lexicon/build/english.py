@@ -112,7 +112,7 @@ def irregular_forms(
 
     Where a plural is also a lemma, SemCor decides: "goods" is mostly its own, and "shoes" mostly "shoe".
     """
-    forms = defaultdict(list)
+    forms: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for pos, name in enumerate(("noun", "verb", "adj", "adv")):
         for line in (nltk_data / "corpora" / "wordnet" / f"{name}.exc").read_text().splitlines():
             form, *lemmas = map(key_of, line.split())
