@@ -84,15 +84,9 @@ def serve_page_view(site: Site, view: PageView, now: float | None = None) -> lis
 
 def _store_followed(site: Site, view: PageView, current: Current, page: int, now: float, arm: int) -> None:
     first_read = not current.history.has_read(page)
-    facts = [
-        view_token(view.view),
-        view.url,
-        page,
-        current.history.previous_page(now),
-        now,
-        view.from_sidebar,
-    ]
-    facts += [first_read, not first_read or _has_vote(site, view, page), int(arm), 1]
+    previous, counted = current.history.previous_page(now), not first_read or _has_vote(site, view, page)
+    token = view_token(view.view)
+    facts = (token, view.url, page, previous, now, view.from_sidebar, first_read, counted, int(arm), 1)
     with connection.cursor() as cursor:
         if current.visitor_id is not None:
             try:
@@ -106,8 +100,8 @@ def _store_followed(site: Site, view: PageView, current: Current, page: int, now
 
 def _store_tally_mark(site: Site, view: PageView, page: int, previous: int, now: float) -> None:
     hour = now // 3600 * 3600  # exact times would let marks be matched with a web server's log
-    facts = [view_token(view.view), "", page, previous, hour, view.from_sidebar]
-    facts += [True, _has_vote(site, view, page), int(Visit.Arm.NONE), 0]
+    token, counted = view_token(view.view), _has_vote(site, view, page)
+    facts = (token, "", page, previous, hour, view.from_sidebar, True, counted, Visit.Arm.NONE.value, 0)
     with connection.cursor() as cursor:
         cursor.execute(ADD_TALLY_MARK, [site.id, None, *facts])
 
