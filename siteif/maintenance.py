@@ -7,12 +7,12 @@ from django.db.models import QuerySet
 
 from siteif.catalog.models import Page, Site
 from siteif.catalog.reading import mark_outdated_readings, read_pending_pages
-from siteif.recommend.evaluation import evaluate_if_due
 from siteif.dashboard.removal import purge_removed_sites
 from siteif.dashboard.summary import summarise, summarise_if_due
 from siteif.profiles.absorb import absorb_pending
 from siteif.profiles.outdated import queue_outdated
 from siteif.profiles.review import review_due
+from siteif.recommend.evaluation import evaluate_if_due
 from siteif.recommend.publishing import publish, publish_if_due, refit_blend, refit_if_due
 from siteif.tracking.retention import expire_visits
 

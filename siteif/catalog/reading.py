@@ -2,22 +2,20 @@
 
 import logging
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice, tee
 from typing import Any
 
 from django.db import transaction
 from tqdm import tqdm
 
-from agents.isolation import Failure, isolated_map
+from agents.isolation import Failure
 from agents.pages_file import PageText
-from agents.reading.reader import READER_VERSION, read_page
+from agents.reading.bulk import read_each
+from agents.reading.reader import READER_VERSION
 from siteif.catalog.models import Page, Site
 from siteif.catalog.pages import next_revision
 
 PAGES_A_TRANSACTION = 50
-SECONDS_A_PAGE = 60  # the longest text takes a second or two
-SAMPLE = PageText("", "A sample", "The reader loads its tables when it first meets a text like this one.")
 
 logger = logging.getLogger(__name__)
 
@@ -41,26 +39,17 @@ def read_pending_pages(site: Site, *, progress: bool = False, most: int | None =
     ids = list(site.pages.filter(unread=True).order_by("id").values_list("id", flat=True)[:most])
     if not ids:
         return 0
-    read = partial(_read, method=site.sense_method)
-    # The children inherit the loaded tables, and a broken installation fails here instead of on every page.
-    read(SAMPLE)
     to_read, to_save = tee(_pages(ids))
     texts = (
         PageText(page.url, page.title, page.text, page.language or None, headings=tuple(page.headings))
         for page in to_read
     )
-    outcomes = zip(to_save, isolated_map(read, texts, SECONDS_A_PAGE), strict=True)
+    outcomes = zip(to_save, read_each(texts, site.sense_method), strict=True)
     with tqdm(total=len(ids), desc="Reading pages", unit=" pages", disable=not progress) as bar:
         while batch := list(islice(outcomes, PAGES_A_TRANSACTION)):
             _save(site, batch)
             bar.update(len(batch))
     return len(ids)
-
-
-def _read(page: PageText, method: str) -> Any:
-    return read_page(
-        page.title, page.text, language=page.language, headings=page.headings, method=method
-    ).to_json()
 
 
 @transaction.atomic

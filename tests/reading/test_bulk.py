@@ -1,10 +1,12 @@
-import multiprocessing
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from agents.errors import InputError
 from agents.pages_file import PageText
 from agents.reading import bulk
+from agents.reading.concepts import Reading
 from agents.reading.reader import read_page, reader_for
 
 TOPICS = ["Lava flows from the volcano.", "The bank raised its rates.", "Cranes nest in the marsh."]
@@ -15,16 +17,16 @@ def one_by_one():
     return [read_page(page.title, page.text, language=page.language) for page in PAGES]
 
 
-@pytest.mark.parametrize("batch_characters", [1, 10**6], ids=["in a pool", "in this process"])
-def test_readings_come_in_order(monkeypatch, batch_characters):
-    monkeypatch.setattr(bulk, "BATCH_CHARACTERS", batch_characters)
+def test_readings_come_in_order():
     assert list(bulk.read_many(iter(PAGES))) == one_by_one()
 
 
-def test_a_daemon_which_may_have_no_children_reads_by_itself(monkeypatch):
-    monkeypatch.setattr(bulk, "BATCH_CHARACTERS", 1)
-    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
-    assert list(bulk.read_many(PAGES)) == one_by_one()
+def test_a_page_that_crashes_the_reader_is_named(monkeypatch):
+    monkeypatch.setattr(
+        bulk, "read_page", lambda title, *rest, **more: os._exit(1) if title == "Zork7" else Reading("en", ())
+    )
+    with pytest.raises(InputError, match="Could not read /7: it crashed"):
+        list(bulk.read_many(PAGES))
 
 
 def test_threads_may_share_a_cold_reader():

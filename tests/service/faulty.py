@@ -31,9 +31,9 @@ def stall_once_while_absorbing():
 
 
 def choke_on_some_pages():
-    from siteif.catalog import reading
+    from agents.reading import bulk
 
-    read_page = reading.read_page
+    read_page = bulk.read_page
 
     def choking(title, text, **options):
         if title == "crash":
@@ -44,7 +44,7 @@ def choke_on_some_pages():
             re.compile("(")
         return read_page(title, text, **options)
 
-    reading.read_page, reading.SECONDS_A_PAGE = choking, 5
+    bulk.read_page, bulk.SECONDS_A_PAGE = choking, 5
 
 
 def hang():
