@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 
 from agents.errors import InputError
+from agents.link_order import in_page_order
 from agents.text_files import UNDECODED, numbered_lines
 from agents.times import parse_time
 
@@ -77,7 +78,7 @@ def page_from_json(given: dict[str, Any]) -> PageText:
         text=_text(fields, "text"),
         language=_text(fields, "language").strip().lower().replace("_", "-").partition("-")[0] or None,
         published=_published(_text(fields, "published").strip()),
-        links=_texts(fields, "links"),
+        links=in_page_order(_texts(fields, "links"), _text(fields, "text")),
         headings=_texts(fields, "headings"),
         image=_text(fields, "image").strip(),
     )

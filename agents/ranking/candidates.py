@@ -44,19 +44,9 @@ def _situation(case: Case) -> list[float]:
     counts = (
         len(case.earlier),
         len(case.sitting),
-        _trail(case),
+        case.trail,
         on_page * case.pulse.counts[DEPARTURES, case.current],
         on_page * case.content.link_counts[case.current],
         away,
     )
     return [on_page, *map(math.log1p, counts)]
-
-
-def _trail(case: Case) -> int:
-    """How many links in a row the visitor followed to get here."""
-    page = case.current
-    for steps, earlier in enumerate(case.sitting.tolist()):
-        if page not in case.content.links.row(earlier)[0].tolist():
-            return steps
-        page = earlier
-    return len(case.sitting)

@@ -66,6 +66,16 @@ class Case:
         return self._signals[kind]
 
     @cached_property
+    def trail(self) -> int:
+        """How many links in a row the visitor followed to get here."""
+        page = self.current
+        for steps, earlier in enumerate(self.sitting.tolist()):
+            if page not in self.content.links.row(earlier)[0].tolist():
+                return steps
+            page = earlier
+        return len(self.sitting)
+
+    @cached_property
     def eligible(self) -> NDArray[np.bool_]:
         """The pages that may be shown at all, read or not."""
         eligible = self.catalogue.recommendable & ~(self.catalogue.published >= self.now)

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from agents.catalogue import Catalogue
 from agents.lexicon.lexicon import primary_language
 from agents.ragged import Floats, Ints, Ragged
+from agents.ranking.low_rank import leading_directions, normalised
 
 POSTINGS = 64  # pages kept for each concept
 SKETCH = 32
+DISTRICT_RANK = 64
 FEW_PAGES = 10  # a handful of pages is no guide to what is usual on a site
 
 
@@ -22,6 +24,7 @@ class Content:
     sketches: NDArray[np.float32]  # (SKETCH, pages): their main directions, to search all pages quickly
     links: Ragged  # page -> pages, in page order
     backlinks: Ragged
+    districts: NDArray[np.float32]  # unit vectors that are near for pages in one part of the link graph
     link_counts: Floats
     backlink_counts: Floats
     standing: Floats  # PageRank, 0.15 for a page that nothing links to
@@ -44,6 +47,7 @@ class Content:
             sketches=np.linalg.eigh(meanings.T @ meanings).eigenvectors[:, -SKETCH:].T @ meanings.T,
             links=links,
             backlinks=backlinks,
+            districts=_districts(links),
             link_counts=links.lengths().astype(np.float32),
             backlink_counts=backlinks.lengths().astype(np.float32),
             standing=_page_rank(links),
@@ -65,6 +69,15 @@ def _centred(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     centred = vectors - vectors.sum(axis=0) / np.float32(known.sum() + FEW_PAGES)
     centred *= (known / np.maximum(np.linalg.norm(centred, axis=1), 1e-6))[:, None]
     return centred
+
+
+def _districts(links: Ragged) -> NDArray[np.float32]:
+    if not len(links.items):
+        return np.zeros((len(links), 1), np.float32)
+    one_way = links.matrix(len(links)).copy()
+    graph = normalised(one_way + one_way.T)
+    places = graph @ leading_directions(graph, DISTRICT_RANK)[0]
+    return places / np.maximum(np.linalg.norm(places, axis=1, keepdims=True), 1e-6)
 
 
 def _page_rank(links: Ragged) -> Floats:

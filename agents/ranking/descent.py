@@ -11,10 +11,11 @@ from agents.ranking.examples import WIDTH, Examples
 UNITS = (48, 24)
 BATCH = 64
 EPOCHS = 16
-FEWEST_STEPS, MOST_STEPS = 300, 4000
+FEWEST_STEPS, MOST_STEPS = 300, 5500
 RATE = 0.006
 DROPOUT = 0.15  # of the inputs, for a whole example at a time
-DECAY = 32.0  # the pull of the network towards zero, against the loss summed over all examples
+PLENTY = 15_000  # with more examples than this, dropout tapers off
+DECAY = 28.0  # the pull of the network towards zero, against the loss summed over all examples
 LINEAR_DECAY = 40.0  # and of the linear weights towards where they started
 LEAST_SPREAD = 0.05
 
@@ -28,13 +29,13 @@ def descend(examples: Examples, start: Blend) -> Blend:
     weights = [part.astype(np.float32) for part in (start.linear * spread, *network)]
     anchor = weights[0].copy()
 
-    optimiser = _Adam(weights)
+    optimiser, dropout = _Adam(weights), DROPOUT * min(1, PLENTY / len(examples))
     steps = min(max(FEWEST_STEPS, EPOCHS * len(examples) // BATCH), MOST_STEPS)
     for step, batch in zip(range(steps), _batches(examples, random), strict=False):
-        kept = random.random((len(batch), 1, len(INPUTS))) >= DROPOUT
+        kept = random.random((len(batch), 1, len(INPUTS))) >= dropout
         inputs = batch.inputs.astype(np.float32)
         inputs -= centre
-        inputs *= kept / (spread * (1 - DROPOUT))
+        inputs *= kept / (spread * (1 - dropout))
         slopes = gradients(weights, inputs.reshape(-1, len(INPUTS)), batch.counts)
         slopes[0] += LINEAR_DECAY / len(examples) * (weights[0] - anchor)
         for slope, part in zip(slopes[1:], weights[1:], strict=True):

@@ -9,7 +9,7 @@ from agents.catalogue import Catalogue
 from agents.ragged import Ints
 from agents.ranking.blend import Blend
 from agents.ranking.case import Case
-from agents.ranking.examples import Collector
+from agents.ranking.collector import Collector
 from agents.ranking.listing import compose
 from agents.ranking.log import Log
 from agents.ranking.methods import BLEND
@@ -18,8 +18,9 @@ from agents.ranking.replay import LIST_LENGTH, Question, Replay
 from agents.ranking.schedule import refit_due
 from agents.ranking.training import challenge, collect, lessons
 
-# The service would have refitted from its first days. Only the last refits can still be in force.
-EARLIER_REFITS = 2
+# The service would have refitted from its first days. The replay starts from the last refit before
+# the scored rows, or from the last three on a log so short that a refit may well lose.
+SURE_REFIT_ROWS = 15_000
 
 Progress = Callable[[Iterable[Question], int], Iterable[Question]]
 
@@ -71,7 +72,8 @@ def answers(
 def _refits(replay: Replay, first_row: int) -> list[tuple[int, Ints]]:
     """The row before which each refit happens, and the questions that it learns from."""
     moments = replay.moments(refit_due)
-    start = max(int(moments.searchsorted(first_row, side="right")) - EARLIER_REFITS, 0)
+    earlier = 1 if first_row > SURE_REFIT_ROWS else 3
+    start = max(int(moments.searchsorted(first_row, side="right")) - earlier, 0)
     return [(moment, lessons(replay, replay.settled[moment])) for moment in moments[start:].tolist()]
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from agents.lexicon.lexicon import primary_language
 from agents.ranking.blend import Blend
 from agents.ranking.case import Case
 from agents.ranking.discovery import discovery_bonus
@@ -19,7 +20,6 @@ from agents.ranking.signals.popularity import Popularity
 from agents.ranking.signals.semantic_network_value import SemanticNetworkValue
 
 SLIGHT = 0.05  # a signal that gave less than this share of the leading one's lift is not a reason
-DESCRIBING = 3  # leading concepts
 LONGEST_TITLE = 50
 MOST_NAMES = 4
 
@@ -90,10 +90,12 @@ class _Wording:
     def _description(self, row: int) -> str:
         """Where no signal has anything to say, name the page's subject and claim no cause."""
         catalogue = self.case.catalogue
-        leading = [column for column in catalogue.top_concepts[row, :DESCRIBING].tolist() if column >= 0]
-        subjects = tuple(column for column in leading if is_subject(catalogue.concept_ids[column]))
-        ways = self._ways_to_say(Reason("about", subjects)) if subjects else iter(())
-        return next(ways, phrase("more", self.language))
+        subject = int(catalogue.top_concepts[row, 0])
+        # Out of context, one word carried over from another language too often misleads.
+        in_own_words = primary_language(catalogue.languages[row]) == self.language
+        if subject >= 0 and in_own_words and is_subject(catalogue.concept_ids[subject]):
+            return next(self._ways_to_say(Reason("about", (subject,))), phrase("more", self.language))
+        return phrase("more", self.language)
 
     def _ways_to_say(self, reason: Reason) -> Iterator[str]:
         names = self._names(reason.concepts)

@@ -9,12 +9,13 @@ from agents.ragged import Ints, Ragged
 from agents.ranking.blend import Blend, Weights
 from agents.ranking.candidates import measure, nominate
 from agents.ranking.case import Case
+from agents.ranking.collector import Collector
 from agents.ranking.descent import descend
-from agents.ranking.examples import Collector, Examples
+from agents.ranking.examples import Examples
 from agents.ranking.log import ANONYMOUS, Log
 from agents.ranking.replay import Question, Replay
 
-MOST_QUESTIONS = 36_000
+MOST_QUESTIONS = 48_000
 FEWEST_EXAMPLES = 400
 FEWEST_VISITORS = 10
 FIRST_MARGIN = 2  # standard errors

@@ -3,8 +3,9 @@ import pytest
 
 from agents.ranking.blend import Blend
 from agents.ranking.candidates import INPUTS
+from agents.ranking.collector import Collector
 from agents.ranking.descent import gradients
-from agents.ranking.examples import WIDTH, Collector
+from agents.ranking.examples import WIDTH
 from agents.ranking.ranker import Ranker
 from agents.ranking.replay import Replay
 from agents.ranking.training import lessons, refit

@@ -4,6 +4,7 @@ from agents.ranking.signals.appeal import Appeal
 from agents.ranking.signals.base import Signal
 from agents.ranking.signals.company import Company
 from agents.ranking.signals.freshness import Freshness
+from agents.ranking.signals.heading import Heading
 from agents.ranking.signals.item_based import ExtendedItemBased, ItemBased
 from agents.ranking.signals.language import Language
 from agents.ranking.signals.latent import Latent
@@ -22,6 +23,7 @@ BLENDED: tuple[type[Signal], ...] = (
     RecentMatch,
     SemanticNetworkValue,
     Links,
+    Heading,
     NextClick,
     ItemBased,
     UserBased,

@@ -4,7 +4,7 @@ import numpy as np
 
 from agents.ragged import Floats, Ints
 from agents.ranking.case import Case
-from agents.ranking.factors import DAMPING
+from agents.ranking.low_rank import DAMPING
 from agents.ranking.signals.base import Reason, Signal
 from agents.ranking.signals.item_based import ItemBased
 
