@@ -17,7 +17,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,7 @@ from benchmarks.load.sites import ORIGIN, split_visits, write_pages
 
 BARE = "/api/v1/sites/bare/visits"
 ONE_CLIENT_VIEWS = 3000
+OTHER_REQUESTS = 300
 
 
 def main() -> None:
@@ -51,7 +52,12 @@ def main() -> None:
 
         run(path, 300, 50)  # every web process loads the index
         report("one client, bare view", run(BARE, ONE_CLIENT_VIEWS))
-        report("one client, page view", run(path, ONE_CLIENT_VIEWS))
+        viewed = list(islice(bodies, ONE_CLIENT_VIEWS))
+        report("one client, page view", asyncio.run(send(port, path, iter(viewed), len(viewed))))
+        for endpoint in ("engagement", "profile"):
+            about = (body | {"seconds": 40, "shown": True} for body in viewed)
+            results = asyncio.run(send(port, path.replace("visits", endpoint), about, OTHER_REQUESTS))
+            report(f"one client, {endpoint}", results)
         if not options.hold:
             return
         report(f"{options.rate}/s, bare view", run(BARE, 10 * options.rate, options.rate))
@@ -101,12 +107,13 @@ def timed(*arguments: str) -> None:
     print(f"siteif {' '.join(arguments[:2])}: {time.perf_counter() - started:.1f} s")
 
 
-def page_views(rows: list[list[str]]) -> Iterator[dict[str, str]]:
+def page_views(rows: list[list[str]]) -> Iterator[dict[str, Any]]:
     """The log's rows without end, with new visitors each time round."""
-    for _ in count():
+    while True:
         names: dict[str, str] = {}
         for visitor, url, _time in rows:
-            yield {"url": url, "visitor": names.setdefault(visitor, secrets.token_hex(16))}
+            secret = names.setdefault(visitor, secrets.token_hex(16))
+            yield {"url": url, "visitor": secret, "view": secrets.token_hex(16)}
 
 
 @contextmanager

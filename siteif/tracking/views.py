@@ -1,6 +1,6 @@
 """The script, and the endpoints that it calls besides `visits`."""
 
-from django.db.models import F, Q
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
@@ -17,6 +17,15 @@ from siteif.tracking.tickets import issue_ticket
 from siteif.tracking.visitors import digest_in, view_token
 
 LONGEST_READING_SECONDS = 3600
+# Plain SQL, as nearly every page view is followed by one of these.
+LONGER = "visitor_id IS NOT NULL AND %(seconds)s > COALESCE(seconds, -1)"
+ENGAGE = f"""
+    UPDATE tracking_visit
+    SET shown = shown OR %(shown)s,
+        seconds = CASE WHEN {LONGER} THEN %(seconds)s ELSE seconds END,
+        pending = CASE WHEN {LONGER} THEN pending + 1 ELSE pending END
+    WHERE site_id = %(site)s AND token = %(token)s
+"""
 SCRIPT_HEADERS = {
     "Cache-Control": "public, max-age=600",
     # For hosts that use `crossorigin` or Cross-Origin-Embedder-Policy.
@@ -40,15 +49,13 @@ def script(request: HttpRequest, key: str) -> HttpResponse:
 @site_endpoint("POST")
 def engagement(request: HttpRequest, site: Site, body: Body) -> Body:
     """Reading time only grows, so reports may come twice or out of order. Anonymous views keep none."""
-    visit = site.visits.filter(token=view_token(field(body, "view", str)))
+    token, shown = view_token(field(body, "view", str)), field(body, "shown", bool, False)
     seconds = min(field(body, "seconds", float, 0.0), LONGEST_READING_SECONDS)
     if seconds < 0:
         raise InputError('"seconds" cannot be negative.')
-    if field(body, "shown", bool, False):
-        visit.update(shown=True)
-    if body.get("seconds") is not None:
-        shorter = visit.filter(Q(seconds=None) | Q(seconds__lt=seconds), visitor__isnull=False)
-        shorter.update(seconds=seconds, pending=F("pending") + 1)
+    timed = -1 if body.get("seconds") is None else seconds
+    with connection.cursor() as cursor:
+        cursor.execute(ENGAGE, {"site": site.id, "token": token, "shown": shown, "seconds": float(timed)})
     return {}
 
 
