@@ -10,12 +10,12 @@ from agents.lexicon.vocabulary import ADVERB, NOUN, VERB, key_of
 from agents.reading.lemmas import PLURAL_ENDINGS, dictionary_lemma, stripped
 from agents.reading.tokens import clean, pieces
 
-# How far each table is trusted. The French and Portuguese wordnets were largely made by programs.
+# How far each table is trusted. The Portuguese wordnet was largely made by programs.
 WORDNETS = {
     "it": {"ita/wn-data-ita": 1.0, "iwn/wn-data-ita": 0.6},
     "es": {"mcr/wn-data-spa": 1.0},
     "pt": {"por/wn-data-por": 0.7},
-    "fr": {"fra/wn-data-fra": 0.4},
+    "fr": {},  # its wordnet is under CeCILL-C, which may not be merged with the share-alike tables
 }
 CODES = {"it": "ita", "es": "spa", "pt": "por", "fr": "fra"}
 WIKTIONARY_TRUST, CLDR_TRUST = 1.0, 3.0
