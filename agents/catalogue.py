@@ -129,8 +129,9 @@ class Catalogue:
         added |= {"concepts": concepts, "top_concepts": top_concepts, "top_weights": top_weights}
         added |= {"vectors": _vectors(concepts, concept_ids), "links": batch.links()}
         parts = {name: _rows(getattr(old, name) if old else None, new, order) for name, new in added.items()}
+        parts.update(_aliases(old, batch, order))
         words = batch.words() | (old.words if old else {})
-        return cls(concept_ids=concept_ids, labels=labels, words=words, **parts | _aliases(old, batch, order))
+        return cls(concept_ids=concept_ids, labels=labels, words=words, **parts)
 
 
 @lru_cache(maxsize=20_000)
