@@ -7,7 +7,7 @@ from agents.ranking.blend import Weights
 from agents.ranking.candidates import INPUTS
 from agents.ranking.case import Case
 
-BONUS = 1.5  # the best match has its odds multiplied by e to this power, about 4.5
+BONUS = 1.25  # the best match has its odds multiplied by e to this power, about 3.5
 LITTLE_READ = 0.25  # of the readers that the site's average page has had
 MATCH = INPUTS.index("net_nodes_relative")
 
