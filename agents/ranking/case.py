@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from typing import Any, TypeVar
+from weakref import proxy
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +63,8 @@ class Case:
     def signal(self, kind: type[Kind]) -> Kind:
         """The one instance of a signal for this request."""
         if kind not in self._signals:
-            self._signals[kind] = kind(self)  # type: ignore[call-arg]
+            # A cycle would keep each request's page-long arrays until the garbage collector came by.
+            self._signals[kind] = kind(proxy(self))  # type: ignore[call-arg]
         return self._signals[kind]
 
     @cached_property

@@ -43,6 +43,9 @@ async def send(
             results.seconds.append(time.perf_counter() - due)
             results.errors += not headers.startswith(b"HTTP/1.1 200")
             results.short_lists += answer.count(b'"reason"') < 5
+            if b"connection: close" in headers.lower():
+                writer.close()
+                reader, writer = await asyncio.open_connection("127.0.0.1", port)
         writer.close()
 
     await asyncio.gather(*(client() for _ in range(CONNECTIONS if rate else 1)))

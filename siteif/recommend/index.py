@@ -1,5 +1,6 @@
 """Each process's copy of a site's index: the latest snapshot, plus the pages and views that came since."""
 
+import ctypes
 import logging
 import threading
 import time
@@ -82,8 +83,11 @@ class Index:
         if not self._lock.acquire(blocking=wait):
             return
         try:
+            earlier = id(self.ranker.catalogue)
             self._refresh()
             self.refreshed_at = time.monotonic()
+            if id(self.ranker.catalogue) != earlier:
+                _return_free_memory()
         finally:
             self._lock.release()
 
@@ -131,6 +135,12 @@ class Index:
         """Where to start following visits when there is no snapshot to start from."""
         older = self.site.visits.filter(time__lt=time.time() - 86400).order_by("time")
         return older.values_list("id", flat=True).last() or 0
+
+
+def _return_free_memory() -> None:
+    """Replacing a catalogue frees much at once, which glibc would otherwise keep for itself."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _refresh_forever() -> None:
