@@ -131,4 +131,5 @@ def test_database_connections_stay_bounded(story_in, postgres):
         assert {client.recv(12) for client in clients} == {b"HTTP/1.1 200"}
         with postgres.connect() as connection:
             query = "SELECT count(*) FROM pg_stat_activity WHERE datname = %s"
-            assert connection.execute(query, [url.rpartition("/")[2]]).fetchone()[0] <= THREADS["other"] + 2
+            most = THREADS["other"] + 1 + 2  # the index's thread, and the supervisor's two
+            assert connection.execute(query, [url.rpartition("/")[2]]).fetchone()[0] <= most

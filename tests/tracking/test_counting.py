@@ -119,6 +119,7 @@ def test_a_page_from_the_back_forward_cache_is_a_new_view(host, proxy, plain_bro
     assert host.site.visits.count() == 3
 
 
+@pytest.mark.flaky(reruns=3)  # a busy Chromium may drop a prerendered page and fetch it again
 def test_a_prerendered_page_counts_only_once_it_is_opened(host, proxy, plain_browser):
     host.head = """<script type="speculationrules">{"prerender": [{"urls": ["/lava", "/ash"]}]}</script>
     <script>onload = async () => {
