@@ -97,6 +97,8 @@ def prepare(data: Path, home: Path, pages: int) -> tuple[str, list[list[str]]]:
         timed("import", "pages", site.key, str(home / "pages"))
         timed("import", "visits", site.key, str(home / "visits.csv"), "--end-now")
         timed("maintain")
+    # The weekly replay is taken as done: a new site would start one, and it holds a core for minutes.
+    site.evaluations.create(questions=0, scores={})
     print(f"{site.pages.count():,} pages, {site.visits.count():,} visits stored")
     return site.key, future
 

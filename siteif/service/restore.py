@@ -52,6 +52,8 @@ def restore_backup(file: IO[bytes], *, replace: bool = False) -> int:
             rows = _load(MigrationExecutor(connection).migrate(migrations).apps, lines)
             connection.check_constraints()
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            if connection.vendor == "postgresql":
+                connection.cursor().execute("ANALYZE")  # or the first queries are planned for empty tables
     except (*DAMAGE, DataError, IntegrityError) as error:
         raise InputError(f"The backup is damaged or cut short, so nothing was changed: {error}") from error
     finally:

@@ -1,4 +1,4 @@
-"""The web server: Uvicorn in each process, all on one socket."""
+"""The web server: Uvicorn in each process, all on one port."""
 
 import asyncio
 import errno
@@ -42,7 +42,17 @@ def listen(port: int, host: str = LOOPBACK) -> socket.socket:
 def web_jobs(listener: socket.socket) -> list[Job]:
     # The views are imported before the fork: it is done once, and the rate limit's memory is shared.
     get_resolver().url_patterns  # noqa: B018
-    return [Job("web", partial(_serve, listener, number)) for number in range(settings.SITEIF_WEB_PROCESSES)]
+    listeners = [listener, *(_twin(listener) for _ in range(settings.SITEIF_WEB_PROCESSES - 1))]
+    return [Job("web", partial(_serve, own, number)) for number, own in enumerate(listeners)]
+
+
+def _twin(listener: socket.socket) -> socket.socket:
+    """A socket on the same port. Linux deals connections out between them; of one, a process may take all."""
+    if sys.platform != "linux":
+        return listener
+    # Set only now, so that the port still counts as busy for anyone who starts a second service on it.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+    return socket.create_server(listener.getsockname(), family=listener.family, backlog=2048, reuse_port=True)
 
 
 def _serve(listener: socket.socket, number: int) -> None:

@@ -90,7 +90,8 @@ def test_wu_palmer_ranking_agrees_with_the_mean_over_pairs(new_magazine):
         pairs = [(x, y) for x, y in product(synsets(row), synsets(0)) if lexicon.pos(x) == lexicon.pos(y)]
         return np.mean([wu_palmer([x], [y])[0, 0] for x, y in pairs])
 
-    scores = Case(new_magazine.tables, request_after([int(catalogue.keys[0])])).signal(WuPalmer).scores()
+    case = Case(new_magazine.tables, request_after([int(catalogue.keys[0])]))
+    scores = case.signal(WuPalmer).scores()
     expected = np.array([mean_over_pairs(row) for row in range(40)])
     # They differ only where a synset has several ways up.
     assert np.abs(scores[:40] - expected).mean() < 0.03

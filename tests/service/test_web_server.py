@@ -2,8 +2,10 @@ import http.client
 import logging
 import shutil
 import socket
+import sys
 from contextlib import ExitStack, closing, suppress
 
+import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -133,3 +135,19 @@ def test_database_connections_stay_bounded(story_in, postgres):
             query = "SELECT count(*) FROM pg_stat_activity WHERE datname = %s"
             most = THREADS["other"] + 1 + 2  # the index's thread, and the supervisor's two
             assert connection.execute(query, [url.rpartition("/")[2]]).fetchone()[0] <= most
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux spreads connections between sockets")
+def test_connections_opened_together_are_shared_between_web_processes(story_in):
+    web = story_in().installation.start("web")
+    with ExitStack() as stack:
+        clients = [stack.enter_context(connect(web)) for _ in range(100)]
+        for client in clients:
+            client.sendall(b"GET /healthz HTTP/1.1\r\n\r\n")
+        assert {client.recv(12) for client in clients} == {b"HTTP/1.1 200"}
+        held = [
+            sum(bool(each.raddr) for each in child.net_connections("tcp"))
+            for child in psutil.Process(web.process.pid).children()
+        ]
+    assert len(held) == 2
+    assert min(held) > 20
