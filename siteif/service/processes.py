@@ -39,16 +39,22 @@ class Child(NamedTuple):
 def supervise(jobs: Sequence[Job], on_started: Callable[[], None]) -> None:
     """Runs the jobs, and restarts those that end, until Ctrl-C or SIGTERM."""
     children: dict[int, Child] = {}
+    stopping = threading.Event()
+
+    def interrupt(number: int, frame: object) -> NoReturn:
+        stopping.set()  # Python swallows the exception if it strikes inside a fork's hooks
+        raise KeyboardInterrupt
+
     for number in STOP_SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, signal.default_int_handler)
+            signal.signal(number, interrupt)
     # The collector would otherwise write to every object, and so copy the memory that the children share.
     gc.freeze()
     try:
         for job in jobs:
             _start(job, children)
         on_started()
-        while True:
+        while not stopping.is_set():
             pid, status = os.wait()
             if child := _forget(pid, children):
                 logger.warning("The %s process %s %s. Starting another.", child.job.name, pid, _end(status))
