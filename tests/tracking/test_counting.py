@@ -119,10 +119,10 @@ def test_a_page_from_the_back_forward_cache_is_a_new_view(host, proxy, plain_bro
     assert host.site.visits.count() == 3
 
 
-@pytest.mark.flaky(reruns=3)  # a busy Chromium may drop a prerendered page and fetch it again
 def test_a_prerendered_page_counts_only_once_it_is_opened(host, proxy, plain_browser):
     host.head = """<script type="speculationrules">{"prerender": [{"urls": ["/lava", "/ash"]}]}</script>
-    <script>onload = async () => {
+    <script>document.onprerenderingchange = () => fetch("/activated");
+    onload = async () => {
         if (document.prerendering) return fetch("/prerendered");
         if (location.pathname !== "/volcano") return;
         while (!(await (await fetch("/")).text()).endsWith("Go</main>"))
@@ -133,7 +133,7 @@ def test_a_prerendered_page_counts_only_once_it_is_opened(host, proxy, plain_bro
     wait_for(lambda: host.paths.count("/prerendered") == 2)
     host.body = "Go"
     assert paths(proxy.sent("visits", 2)) == ["volcano", "lava"]
-    assert host.paths.count("/lava") == 1
+    wait_for(lambda: "/activated" in host.paths)
 
 
 def test_a_click_on_a_suggestion_is_told_from_other_links(host, proxy, page, visit):
