@@ -15,6 +15,7 @@ from agents.times import parse_time
 
 MAX_LINE_LENGTH = 10_000_000
 MAX_URL_LENGTH = 2_048
+MAX_TITLE_LENGTH = 1_000
 
 
 @dataclass(frozen=True)
@@ -65,16 +66,17 @@ def json_object(line: str) -> dict[str, Any]:
 def page_from_json(given: dict[str, Any]) -> PageText:
     """Check one page's fields. Names may be in any letter case, and null means absent."""
     fields = {name.strip().lower(): value for name, value in given.items() if value is not None}
-    url = _text(fields, "url").strip()
+    url, title = _text(fields, "url").strip(), _text(fields, "title").strip()
     if not url:
         raise InputError('"url" is missing.')
-    if len(url) > MAX_URL_LENGTH:
-        raise InputError(f'"url" is longer than {MAX_URL_LENGTH:,} characters.')
+    for name, value, longest in ("url", url, MAX_URL_LENGTH), ("title", title, MAX_TITLE_LENGTH):
+        if len(value) > longest:
+            raise InputError(f'"{name}" is longer than {longest:,} characters.')
     if not any(name.strip().lower() == "text" for name in given):
         raise InputError('"text" is missing. Give "" for a page that has only a title.')
     return PageText(
         url=url,
-        title=_text(fields, "title").strip(),
+        title=title,
         text=_text(fields, "text"),
         language=_text(fields, "language").strip().lower().replace("_", "-").partition("-")[0] or None,
         published=_published(_text(fields, "published").strip()),

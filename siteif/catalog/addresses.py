@@ -5,12 +5,12 @@ import re
 from ada_url import URL
 
 from agents.errors import InputError
-
-MAX_URL_LENGTH = 2048
+from agents.pages_file import MAX_URL_LENGTH
 
 _TRACKING = re.compile(
     r"""
-    (?: (?:utm|mtm|pk|hsa|oly|vero|gad)_[^=]*
+    (?: (?:utm|mtm|hsa|oly|vero|gad)_[^=]*
+      | pk_(?:campaign|cpn|keyword|kwd|source|medium|content|cid|vid)   # `pk_id` may be a primary key
       | fbclid | gclid | gclsrc | dclid | gbraid | wbraid | msclkid | yclid | twclid | ttclid | srsltid
       | igshid | igsh | li_fat_id | mc_cid | mc_eid | mkt_tok | ck_subscriber_id | ref_src | epik
       | _ga | _gl | _hsenc | _hsmi | __hstc | __hssc | __hsfp | hsctatracking
@@ -71,7 +71,13 @@ def absolute(url: str, base: str | None = None) -> str:
 
 def origin_of(url: str) -> str:
     """Scheme, host and port, as a browser's Origin header spells them."""
-    return "/".join(normalise(url).split("/", 3)[:3])
+    return split_origin(normalise(url))[0]
+
+
+def split_origin(address: str) -> tuple[str, str]:
+    """The origin of a normalised address, and all that follows it."""
+    end = address.index("/", len("https://"))
+    return address[:end], address[end:]
 
 
 def other_spellings(address: str) -> list[str]:

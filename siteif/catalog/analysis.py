@@ -14,7 +14,6 @@ from agents.reading.concepts import Reading
 from agents.reading.reader import MAX_TEXT_LENGTH
 from agents.text_files import UNDECODED, numbered_lines
 
-MAX_HTML_BYTES = 10_000_000
 LONGEST_TITLE = 120
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _HTML_START = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml|!--)", re.IGNORECASE)
@@ -80,13 +79,13 @@ def print_table(page: PageText, reading: Reading, top: int, out: TextIO) -> None
 
 
 def _html_page(path: Path, encoding: str | None) -> PageText:
-    from siteif.catalog.extraction import extract
+    from siteif.catalog.extraction import LARGEST_PAGE, extract
 
     try:
         with path.open("rb") as file:
-            html = file.read(MAX_HTML_BYTES + 1)
-        if len(html) > MAX_HTML_BYTES:
-            raise InputError(f"It is larger than {MAX_HTML_BYTES:,} bytes.")
+            html = file.read(LARGEST_PAGE + 1)
+        if len(html) > LARGEST_PAGE:
+            raise InputError(f"It is larger than {LARGEST_PAGE // 2**20} MB.")
         # The address only resolves the page's links, which are not used here.
         page = extract(
             html, "https://example.org/", f"text/html; charset={encoding}" if encoding else ""

@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
+from siteif.catalog.addresses import split_origin
 from siteif.catalog.models import Page, Site
 
 HOME = "It is the home page."
@@ -43,7 +44,7 @@ def why_not_recommended(site: Site, page: Page) -> str:
         return page.retired
     if page.excluded:
         return "You excluded it."
-    if page.url[: page.url.index("/", 8)] not in site.origins:
+    if split_origin(page.url)[0] not in site.origins:
         return "Its origin is no longer one of this site's."
     path = path_of(page.url)
     if excluding := _matching(site.exclude_patterns, path):
@@ -55,6 +56,14 @@ def why_not_recommended(site: Site, page: Page) -> str:
     if page.source == Page.Source.GIVEN:
         return ""
     return unwanted_kind(site, path) if kind_of(path) else page.unfit
+
+
+def may_stand_for(site: Site, original: str, copy: str) -> bool:
+    """Not if the owner's patterns allow only the copy, as with two versions of a manual."""
+    original_is_out, copy_is_out = (
+        why_not_recommended(site, Page(url=url, source=Page.Source.GIVEN)) for url in (original, copy)
+    )
+    return bool(copy_is_out) or not original_is_out
 
 
 def mixes_subjects(page: Page) -> bool:
@@ -71,7 +80,11 @@ def unwanted_kind(site: Site, path: str) -> str:
 
 def path_of(address: str) -> str:
     """All that follows the origin, as people write it."""
-    return unquote(address[address.index("/", 8) :])
+    return unquote(split_origin(address)[1])
+
+
+def is_home(address: str) -> bool:
+    return kind_of(path_of(address)) == HOME
 
 
 def kind_of(path: str) -> str:

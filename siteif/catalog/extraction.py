@@ -15,6 +15,7 @@ from siteif.catalog.addresses import normalise
 from siteif.catalog.dom import attribute, parse, select
 from siteif.catalog.main_text import main_text, words
 
+LARGEST_PAGE = 10 * 2**20
 MAX_NESTING = 400
 MAX_LINKS = 50_000
 MAX_BODY_LINKS = 1_000

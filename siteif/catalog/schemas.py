@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from siteif.catalog.addresses import MAX_URL_LENGTH
+from agents.pages_file import MAX_TITLE_LENGTH, MAX_URL_LENGTH
 from siteif.catalog.api import MOST_PAGES
 from siteif.recommend.views import LONGEST_LIST, VIEW
 from siteif.tracking.visitors import LONGEST_NAME, SECRET
@@ -49,7 +49,7 @@ _PAGE = _request(
     "url",
     "text",
     url=URL,
-    title=TEXT,
+    title=_of("string", maxLength=MAX_TITLE_LENGTH),
     text=_of("string", "Plain text, not HTML."),
     language=TEXT,
     published=_of("string", "An ISO 8601 date or time.", examples=["2024-05-31"]),

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from agents.errors import InputError
-from siteif.catalog.addresses import normalise, origin_of
+from siteif.catalog.addresses import normalise, origin_of, split_origin
 from siteif.catalog.models import Site
 
 KEY = re.compile(r"[\w-]{1,32}", re.ASCII)
@@ -68,6 +68,6 @@ def find_site(key: str) -> Site:
 def site_address(site: Site, url: str, base: str | None = None) -> str:
     """The normalised address of one of the site's pages. A relative `url` is the site's."""
     address = normalise(url, base or site.origin, hash_routes=site.hash_routes)
-    if address[: address.index("/", 8)] not in site.origins:
+    if split_origin(address)[0] not in site.origins:
         raise ForeignAddress(site, address)
     return address

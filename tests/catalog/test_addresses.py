@@ -23,7 +23,7 @@ SITE = "https://example.org"
         ("/100%", "/100%25"),
         ("/a\x00b", "/a%00b"),
         ("/a?", "/a"),
-        ("/a?utm_source=x&p=12&FBCLID=y", "/a?p=12"),
+        ("/a?utm_source=x&p=12&FBCLID=y&pk_kwd=z", "/a?p=12"),
         ("/a?ref=news.example.com", "/a"),
         ("/a?b=2&a=9&a=1", "/a?a=9&a=1&b=2"),
         ("/a?q=two+words&to=%2Fhome", "/a?q=two%20words&to=/home"),
@@ -38,7 +38,7 @@ def test_spellings_of_one_page(spelling, address):
 def test_distinct_pages_stay_distinct():
     pages = ["/a", "/A", "/a/", "/a/b", "/a%2Fb", "/a//b", "/a%3Fp=1", "/a?p=1", "/a?p=12", "/a?P=1", "/a?p"]
     pages += ["/a?q=1&r=2", "/a?q=1%26r=2", "/a?q=c%2B", "/a?q=c+", "/a?ref=main", "/a?ref=v1.2", "/%2541"]
-    pages += ["/a?gclid_help=1", "/#/a", "/#/b", "/#!/a", "/#/a?p=1", "/"]
+    pages += ["/a?gclid_help=1", "/a?pk_id=1", "/#/a", "/#/b", "/#!/a", "/#/a?p=1", "/"]
     assert len({normalise(page, SITE, hash_routes=True) for page in pages}) == len(pages)
 
 
@@ -91,7 +91,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=2000, derandomize=True, deadline=None)
+@settings(max_examples=2000)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).map("".join), st.booleans())
 def test_any_text_is_refused_or_reaches_a_fixed_point(text, hash_routes):
     try:

@@ -69,6 +69,30 @@ def test_a_site_below_its_hosts_root(db, web):
     assert sorted(site.pages.values_list("title", flat=True)) == ["Guide", "Project"]
 
 
+def test_a_site_that_sends_every_unknown_address_to_its_front_page(web, crawl):
+    web.pages = {"/en/": article("Home", "/en/a"), "/en/a": article("A"), "/robots.txt": " "}
+    web.fallback = lambda path: redirect("/en/", 302)
+    assert crawl() == {"/en/a"}
+
+
+def test_a_sitemap_that_moved_is_still_a_sitemap(web, crawl):
+    zipped = Reply(gzip.compress(sitemap("/a").body.encode()), headers={"Content-Type": "application/gzip"})
+    web.pages = {"/sitemap.xml": redirect("/sitemap.xml.gz"), "/sitemap.xml.gz": zipped, "/a": article("A")}
+    assert crawl() == {"/a"}
+
+
+@pytest.mark.parametrize("crawled_before", [False, True])
+@pytest.mark.parametrize(("field", "pattern"), [("exclude_patterns", "/v1"), ("include_patterns", "/v2")])
+def test_of_two_copies_the_one_that_the_patterns_allow_stays(
+    web, crawl, local, field, pattern, crawled_before
+):
+    web.pages = {"/": article("Home", "/v1/a", "/v2/a"), "/v1/a": article("A"), "/v2/a": article("A")}
+    if crawled_before:
+        assert crawl() == {"/v1/a"}
+    setattr(local, field, pattern)
+    assert crawl() == crawl() == {"/v2/a"}
+
+
 def test_spellings_of_a_page_become_its_aliases(web, crawl, local):
     web.pages = {
         "/": article(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from siteif.catalog.eligibility import HOME, kind_of, path_of
+from siteif.catalog.eligibility import is_home, may_stand_for
 from siteif.catalog.models import Address, Site
 from siteif.catalog.pages import change_pages, crawled_pages, retire_pages
 
@@ -45,7 +45,7 @@ class Aliases:
         for row in self._rows.values():
             end = self._end(row)
             # Many sites send every missing page home, which does not make them the home page.
-            sent_home = end and row.outcome == Outcome.MOVED and _is_home(end.url) and not _is_home(row.url)
+            sent_home = end and row.outcome == Outcome.MOVED and is_home(end.url) and not is_home(row.url)
             if end and end is not row and end.outcome == Outcome.PAGE and not sent_home:
                 aliases[end.url].append(row.url)
         for page_id, url in crawled_pages(self.site).values_list("id", "url"):
@@ -72,7 +72,9 @@ class Aliases:
         end = self._end(row)
         if end is None or end.outcome != Outcome.PAGE:
             return True
-        return row.outcome == Outcome.COPY and end.content_key != row.content_key
+        if row.outcome == Outcome.CANONICAL:
+            return False
+        return end.content_key != row.content_key or not may_stand_for(self.site, end.url, row.url)
 
     def _why_retired(self, row: _Row) -> str:
         end = self._end(row)
@@ -80,7 +82,3 @@ class Aliases:
         if row.outcome in (Outcome.PAGE, "") or row.failed or (end and end.failed):
             return ""
         return f"It leads to {row.target}" if row.target else "It is no longer a web page."
-
-
-def _is_home(address: str) -> bool:
-    return kind_of(path_of(address)) == HOME

@@ -11,11 +11,10 @@ from siteif.catalog.crawling.http import Answer, Client, FetchError, Unreachable
 from siteif.catalog.crawling.lists import LARGEST_LIST, Listed, read_list
 from siteif.catalog.crawling.robots import Robots
 from siteif.catalog.crawling.traps import wording_key
-from siteif.catalog.eligibility import HOME, LOGIN, kind_of, path_of
-from siteif.catalog.extraction import Extracted, extract, robot_rules
+from siteif.catalog.eligibility import LOGIN, is_home, kind_of, path_of
+from siteif.catalog.extraction import LARGEST_PAGE, Extracted, extract, robot_rules
 from siteif.catalog.models import Address
 
-LARGEST_PAGE = 10 * 2**20
 RESPELLINGS = 3
 
 FORBIDDEN = "robots.txt forbids crawling it."
@@ -125,7 +124,7 @@ def _page(content: Extracted, address: Address, origins: list[str]) -> Fetched:
         canonical not in ("", address.url)
         and not address.distrusts_canonical
         and origin_of(canonical) in origins
-        and kind_of(path_of(canonical)) != HOME  # a common slip in templates; true copies are found by text
+        and not is_home(canonical)  # a common slip in templates; true copies are found by text
     ):
         return Fetched(Outcome.CANONICAL, "It names another address as its own.", canonical, content=content)
     return Fetched(Outcome.PAGE, content=content)

@@ -1,5 +1,6 @@
 """The addresses that wait to be fetched. They live in the database, so a crawl resumes where it stopped."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -17,6 +18,8 @@ MOST_ADDRESSES = 250_000
 MOST_ATTEMPTS = 3
 DEEPEST_LIST = 5
 ROWS_A_QUERY = 500
+
+_NAMES_A_LIST = re.compile(r"sitemap|\b(?:xml|gz|txt|feeds?|rss2?|atom)\b", re.IGNORECASE)
 
 
 class Frontier:
@@ -42,6 +45,11 @@ class Frontier:
         for url in urls:
             if page_key(url) not in self._known and not is_file(url) and not looks_endless(url):
                 self.add(url, depth)
+
+    def add_target(self, url: str, source: Address) -> None:
+        """Where `source` leads. A missing sitemap may lead to the front page, which is no list."""
+        is_list = source.kind == Address.Kind.LIST and _NAMES_A_LIST.search(path_of(url))
+        self.add(url, source.depth + 1, Address.Kind.LIST if is_list else Address.Kind.PAGE)
 
     def add_listed(self, entries: list[Listed], source: Address) -> None:
         changed: dict[int, datetime] = {}

@@ -17,7 +17,7 @@ from django.utils.http import parse_http_date_safe
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import DecodeError, HTTPError, SSLError
 
-from siteif.catalog.addresses import origin_of
+from siteif.catalog.addresses import origin_of, split_origin
 
 ROBOT_NAME = "SiteIF"
 CONNECT_SECONDS = 10
@@ -168,7 +168,7 @@ class Client:
         try:
             response = self._pools[origin].urlopen(
                 "GET",
-                "/" + url.split("/", 3)[3],
+                split_origin(url)[1],
                 headers=_HEADERS | dict(headers or {}),
                 retries=False,
                 redirect=False,

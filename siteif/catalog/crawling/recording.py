@@ -12,7 +12,7 @@ from agents.pages_file import PageText
 from siteif.catalog.crawling import traps
 from siteif.catalog.crawling.fetching import Fetched
 from siteif.catalog.crawling.frontier import MOST_ATTEMPTS, Frontier
-from siteif.catalog.eligibility import HOME, kind_of, path_of
+from siteif.catalog.eligibility import is_home, may_stand_for
 from siteif.catalog.extraction import NO_TEXT, Extracted
 from siteif.catalog.models import Address, Page, Site
 from siteif.catalog.pages import crawled_pages, retire_pages, store_pages
@@ -70,7 +70,7 @@ class Recorder:
                 address.etag = address.last_modified = ""
             address.content_key, address.wording_key = None, fetched.wording_key
             if fetched.target and fetched.outcome != Outcome.GONE:
-                self.frontier.add(fetched.target, address.depth + 1, address.kind)
+                self.frontier.add_target(fetched.target, address)
             if fetched.content:
                 self._compare(address, fetched.content)
                 self._follow(address, fetched.content)
@@ -83,7 +83,8 @@ class Recorder:
         if address.outcome == Outcome.PAGE and content.unfit != NO_TEXT:
             address.content_key = page_key(f"{page.title}\n{page.image}\n{page.text}")
             same = self.site.addresses.filter(content_key=address.content_key, outcome=Outcome.PAGE)
-            if original := same.exclude(id=address.id).values_list("url", flat=True).first():
+            others = same.exclude(id=address.id).order_by("id").values_list("url", flat=True)
+            if original := next((url for url in others if may_stand_for(self.site, url, address.url)), ""):
                 address.outcome, address.target = Outcome.COPY, original
         is_article = address.outcome == Outcome.PAGE and not content.unfit
         dullness = traps.dullness(address.url, repeats=repeats, is_article=is_article)
@@ -97,7 +98,7 @@ class Recorder:
             return
         self.frontier.add_links(content.onward, address.depth + 1)
         # Other pages name the site's feed first, and then ones for their own comments or tag.
-        at_home = kind_of(path_of(address.url)) == HOME
+        at_home = is_home(address.url)
         for feed in content.feeds if at_home else content.feeds[:1]:
             if at_home or not feed.startswith(address.url):
                 self.frontier.add(feed, 0, Address.Kind.LIST)

@@ -9,6 +9,7 @@ from collections import Counter
 
 from agents.keys import page_key
 from agents.pages_file import PageText
+from siteif.catalog.addresses import split_origin
 from siteif.catalog.eligibility import CALENDAR, kind_of, path_of
 from siteif.catalog.models import Address
 
@@ -33,7 +34,7 @@ _DATE_WORD = re.compile(
 
 def looks_endless(address: str) -> bool:
     """Relative links gone wrong (/a/b/a/b/a/b), and parameters that pile up."""
-    path, _, query = address[address.index("/", 8) :].partition("?")
+    path, _, query = split_origin(address)[1].partition("?")
     segments = [segment for segment in path.split("/") if not segment.isdigit()]
     names = [parameter.partition("=")[0] for parameter in query.split("&")]
     return (
