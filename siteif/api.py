@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
+from ipaddress import IPv6Address, IPv6Network
 from typing import Any, TypeVar
 
 import orjson
@@ -85,7 +86,13 @@ def field(body: Body, name: str, kind: type[Value], default: Value | None = None
 
 
 def client_address(request: HttpRequest) -> str:
-    return request.META.get("REMOTE_ADDR", "")
+    """Whom limits are counted for. One IPv6 subscriber has a whole /64 to choose from."""
+    address = request.META.get("REMOTE_ADDR", "")
+    if ":" in address:
+        with suppress(ValueError):
+            parsed = IPv6Address(address)
+            return str(parsed.ipv4_mapped or IPv6Network((parsed, 64), strict=False))
+    return address
 
 
 def check_rate(request: HttpRequest) -> None:

@@ -1,6 +1,5 @@
 """Limits password guessing. Counts are in the database, so they hold across processes and machines."""
 
-import ipaddress
 import time
 
 from django.contrib.auth.models import User
@@ -21,7 +20,7 @@ def begin_attempt(address: str, username: str) -> LoginAttempt | None:
     now = time.time()
     LoginAttempt.objects.filter(time__lt=now - WINDOW_SECONDS).delete()
     attempt = LoginAttempt.objects.create(
-        time=now, address=_digest(_network(address)), account=_digest(_account(username))
+        time=now, address=_digest(address), account=_digest(_account(username))
     )
     same_address, same_account = Q(address=attempt.address), Q(account=attempt.account)
     counts = LoginAttempt.objects.aggregate(
@@ -46,15 +45,6 @@ def forgive(attempt: LoginAttempt) -> None:
 def _account(username: str) -> str:
     """Includes the password's hash, so that a new password lifts the account's lock."""
     return f"{username} {User.objects.filter(username=username).values_list('password', flat=True).first()}"
-
-
-def _network(address: str) -> str:
-    """One IPv6 subscriber has a whole /64 to choose from."""
-    try:
-        parsed = ipaddress.IPv6Address(address)
-    except ValueError:
-        return address
-    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((parsed, 64), strict=False))
 
 
 def _digest(name: str) -> str:

@@ -12,6 +12,7 @@ from siteif.catalog.models import Site
 from siteif.catalog.sites import UnknownSite, find_site
 from siteif.dashboard import audit
 from siteif.profiles.store import erase
+from siteif.recommend.views import VIEW
 from siteif.tracking.script import site_script
 from siteif.tracking.tickets import issue_ticket
 from siteif.tracking.visitors import digest_in, view_token
@@ -49,13 +50,15 @@ def script(request: HttpRequest, key: str) -> HttpResponse:
 @site_endpoint("POST")
 def engagement(request: HttpRequest, site: Site, body: Body) -> Body:
     """Reading time only grows, so reports may come twice or out of order. Anonymous views keep none."""
-    token, shown = view_token(field(body, "view", str)), field(body, "shown", bool, False)
+    view, shown = field(body, "view", str), field(body, "shown", bool, False)
+    if not VIEW.fullmatch(view):  # other text could name an imported row
+        raise InputError('"view" must be 32 hex digits.')
     seconds = min(field(body, "seconds", float, 0.0), LONGEST_READING_SECONDS)
     if seconds < 0:
         raise InputError('"seconds" cannot be negative.')
-    timed = -1 if body.get("seconds") is None else seconds
+    timed = -1.0 if body.get("seconds") is None else float(seconds)
     with connection.cursor() as cursor:
-        cursor.execute(ENGAGE, {"site": site.id, "token": token, "shown": shown, "seconds": float(timed)})
+        cursor.execute(ENGAGE, {"site": site.id, "token": view_token(view), "shown": shown, "seconds": timed})
     return {}
 
 

@@ -55,6 +55,7 @@ def test_put_pages_are_recommended_until_deleted(call, site):
         ([*PAGES * 50, {"url": "https://other.example.org/a", "text": ""}], "pages[150]: https://other"),
         ([*PAGES, {"url": "/d"}], "pages[3]"),
         ([7], "not an object"),
+        ([{"url": "/a", "title": "a" * 1001, "text": ""}], '"title" is longer than 1,000'),
         (PAGES * 400, "at most 1,000"),
     ],
 )
@@ -67,6 +68,23 @@ def test_one_bad_page_stores_none(call, site, pages, words):
 
 def test_the_body_is_limited(call):
     assert call("PUT", "pages", {"pages": [{"url": "/a", "text": "a" * 2**24}]}).status_code == 413
+
+
+@pytest.mark.parametrize(("depth", "status"), [(1024, 200), (1025, 400)])
+def test_nesting_is_limited(client, site, depth, status):
+    body = '{"url": "/a", "more": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
+    assert client.post(f"/api/v1/sites/{site.key}/visits", body, "application/json").status_code == status
+
+
+def test_one_ipv6_subscriber_has_one_rate_limit(client, site, settings):
+    settings.SITEIF_RATE_LIMIT = 3
+
+    def status(address):
+        url = f"/api/v1/sites/{site.key}/visits"
+        return client.post(url, {"url": "/"}, "application/json", REMOTE_ADDR=address).status_code
+
+    assert [status(f"2001:db8:0:7::{number}") for number in range(8)][::7] == [200, 429]
+    assert status("2001:db8:0:8::1") == 200
 
 
 def test_a_servers_visit_joins_the_browsers_of_the_same_user(call, site):

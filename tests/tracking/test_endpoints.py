@@ -40,6 +40,12 @@ def test_repeated_and_late_deliveries_change_nothing(site, post):
     assert (visit.seconds, visit.shown, visit.pending) == (40, True, 3)
 
 
+def test_reading_time_ends_at_an_hour(site, post):
+    post("visits", url="/a", visitor=SECRET, view=VIEW)
+    post("engagement", view=VIEW, seconds=1e300)
+    assert site.visits.get().seconds == 3600
+
+
 def test_an_anonymous_view_keeps_no_reading_time(site, post):
     post("visits", url="/a", view=VIEW)
     post("engagement", view=VIEW, seconds=30, shown=True)
@@ -50,6 +56,7 @@ def test_an_anonymous_view_keeps_no_reading_time(site, post):
     ("endpoint", "body", "cause"),
     [
         ("engagement", {"seconds": 3}, '"view" is missing'),
+        ("engagement", {"view": "row 1 1716294600.000 a ann"}, "32 hex digits"),
         ("engagement", {"view": VIEW, "seconds": -1}, "negative"),
         ("engagement", {"view": VIEW, "seconds": "3"}, "a number"),
         ("ticket", {"user": "42:forged"}, "signed"),
