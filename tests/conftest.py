@@ -31,12 +31,16 @@ def site(db):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def chromium_path():
+    return require(next(filter(None, map(shutil.which, BROWSERS)), None), "Chromium or Chrome on PATH")
+
+
+@pytest.fixture(scope="session")
+def browser(chromium_path):
     from playwright.sync_api import sync_playwright
 
-    path = require(next(filter(None, map(shutil.which, BROWSERS)), None), "Chromium or Chrome on PATH")
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        chromium = playwright.chromium.launch(executable_path=chromium_path, args=["--disable-quic"])
         yield chromium
         chromium.close()
 

@@ -1,15 +1,12 @@
 """What the script counts as a page view, and as reading time."""
 
 import os
-import shutil
 import signal
 import subprocess
 from urllib.parse import urlsplit
 
 import pytest
 
-from tests.conftest import BROWSERS
-from tests.needs import require
 from tests.service.running import wait_for
 from tests.tracking.logs import GOOGLEBOT
 
@@ -32,9 +29,8 @@ def navigate(page, code):
 
 
 @pytest.fixture
-def plain_browser(tmp_path):
+def plain_browser(chromium_path, tmp_path):
     """Chromium without automation, which would switch off prerendering and the back-forward cache."""
-    path = require(next(filter(None, map(shutil.which, BROWSERS)), None), "Chromium or Chrome on PATH")
     flags = ["--headless", "--disable-background-networking", "--disable-component-update", "--no-first-run"]
     flags += [
         f"--user-data-dir={tmp_path}",
@@ -43,7 +39,7 @@ def plain_browser(tmp_path):
     ]
     started = []
     yield lambda url: started.append(
-        subprocess.Popen([path, *flags, url], stderr=subprocess.DEVNULL, start_new_session=True)
+        subprocess.Popen([chromium_path, *flags, url], stderr=subprocess.DEVNULL, start_new_session=True)
     )
     for process in started:
         os.killpg(process.pid, signal.SIGKILL)
