@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from siteif.catalog.models import Site
-from siteif.catalog.sites import add_site
+from siteif.catalog.sites import add_site, parse_origin
 from siteif.command import DatabaseCommand
 
 
@@ -25,6 +25,8 @@ class Command(DatabaseCommand):
             for site in Site.objects.order_by("id"):
                 self.stdout.write(f"{site.key}  {site.origin}")
             return
+        if Site.objects.filter(origin=parse_origin(options["origin"])).exists():
+            self.stderr.write("This site is registered already, and was left as it is.")
         site = add_site(options["origin"], options["name"], crawl=not options["no_crawl"])
         facts = {"origin": site.origin, "key": site.key, "secret": site.secret, "snippet": site.snippet()}
         lines = (f"{name + ':':9}{value}" for name, value in facts.items())
