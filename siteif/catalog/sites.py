@@ -22,7 +22,7 @@ class UnknownSite(InputError):
 
 class ForeignAddress(InputError):
     def __init__(self, site: Site, address: str) -> None:
-        self.origin = origin_of(address)
+        self.address, self.origin = address, split_origin(address)[0]
         super().__init__(
             f"{self.origin} is not an origin of this site, which is at {', '.join(site.origins)}."
         )

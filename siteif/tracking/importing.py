@@ -15,7 +15,7 @@ from django.db import connection, transaction
 from agents.errors import InputError
 from agents.keys import NO_PAGE, page_key
 from agents.wup.history import SESSION_GAP_SECONDS
-from siteif.catalog.addresses import normalise
+from siteif.catalog.addresses import split_origin
 from siteif.catalog.models import Site
 from siteif.catalog.sites import ForeignAddress, site_address
 from siteif.service.locks import exclusive
@@ -60,6 +60,24 @@ class _NewVisit(NamedTuple):
     url: str
 
 
+class _Tokens:
+    """Gives rows, taken in time order, the same tokens on every import."""
+
+    def __init__(self) -> None:
+        self._moment = 0.0
+        self._at_this_moment: Counter[str] = Counter()
+
+    def of(self, row: VisitRow, place: _Place, exported: bool) -> int:
+        if exported:
+            return int.from_bytes(bytes.fromhex(row.visit_id[1:]), signed=True)
+        if row.time != self._moment:
+            self._moment, self._at_this_moment = row.time, Counter()
+        # A made-up name is left out, since a log that starts earlier gives the same sitting another one.
+        likeness = f"{row.time - row.zone_shift:.3f} {place.path} {'' if row.from_log else row.visitor}"
+        self._at_this_moment[likeness] += 1  # identical rows are separate visits
+        return view_token(f"row {self._at_this_moment[likeness]} {likeness}")
+
+
 def import_visits(
     site: Site,
     rows: Sequence[VisitRow],
@@ -89,8 +107,7 @@ def _visits(site: Site, rows: Iterable[VisitRow], result: Imported, skips: Skips
     earliest, latest = site.oldest_kept(), time.time() + CLOCK_DRIFT_SECONDS
     last_read: dict[str, tuple[int, float]] = {}
     read: set[tuple[str, int]] = set()
-    moment = 0.0
-    at_this_moment: Counter[str] = Counter()
+    tokens = _Tokens()
     for row in rows:
         exported = bool(EXPORTED_ID.fullmatch(row.visit_id))
         when = row.time + result.shift_seconds
@@ -104,15 +121,6 @@ def _visits(site: Site, rows: Iterable[VisitRow], result: Imported, skips: Skips
         elif when > latest:
             skips.add("a time in the future; is --timezone needed?", row.line)
         else:
-            if row.time != moment:
-                moment, at_this_moment = row.time, Counter()
-            # Identical rows are separate visits, so they are numbered. A made-up name is left out, since
-            # a log that starts earlier gives the same sitting another one.
-            likeness = f"{row.time:.3f} {place.path} {'' if row.from_log else row.visitor}"
-            at_this_moment[likeness] += 1
-            token = view_token(f"row {at_this_moment[likeness]} {likeness}")
-            if exported:
-                token = int.from_bytes(bytes.fromhex(row.visit_id[1:]), signed=True)
             source = place_of(row.referrer, exported) if row.referrer else None
             previous, first_read = source.key if source else NO_PAGE, True
             if row.visitor:
@@ -126,7 +134,7 @@ def _visits(site: Site, rows: Iterable[VisitRow], result: Imported, skips: Skips
                 read.add((row.visitor, place.key))
             yield _NewVisit(
                 visitor=row.visitor,
-                token=token,
+                token=tokens.of(row, place, exported),
                 page=place.key,
                 previous=NO_PAGE if previous == place.key else previous,
                 time=when,
@@ -149,9 +157,7 @@ def _place(site: Site, url: str, exported: bool) -> _Place | None:
     except ForeignAddress as foreign:
         if not exported and urlsplit(foreign.origin).netloc.removeprefix("www.") not in hosts:
             return None
-        address = (
-            site.origin + normalise(url, site.origin, hash_routes=site.hash_routes)[len(foreign.origin) :]
-        )
+        address = site.origin + split_origin(foreign.address)[1]
     except InputError:
         return None
     return _Place(address, page_key(address), address.split("/", 3)[3])

@@ -1,12 +1,10 @@
-"""Visits files, read into rows. Needs no Django."""
+"""Visits files, read into rows."""
 
-import ipaddress
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
-from functools import lru_cache
 from hashlib import blake2b
 from itertools import pairwise
 from operator import attrgetter
@@ -16,14 +14,16 @@ from typing import NamedTuple
 from agents.errors import InputError
 from agents.text_files import UNDECODED, numbered_lines
 from agents.times import find_day_first, has_decimal_comma, parse_duration, parse_time
+from agents.wup.history import SESSION_GAP_SECONDS
 from siteif.tracking.bots import is_bot, is_browser
 from siteif.tracking.skips import Skips
-from siteif.tracking.visit_formats import Lines, Record, read_records
+from siteif.tracking.visit_formats import Lines, Record, is_address, read_records
 
 MAX_LINE_LENGTH = 1_000_000
 MAX_ROWS = 10_000_000
-SITTING_GAP = 30 * 60
 NOT_GIVEN = {"", "-", "null", "NULL", "None", "nan", "NaN", "n/a", "N/A", "#N/A", "(not set)", "undefined"}
+CONTROL = re.compile(r"[\0\r\n]")
+ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 HTTP_STATUS = re.compile(r"[1-5]\d\d")
 ASSET = re.compile(
     r"[^?#]*(?:\.(?:css|m?js|map|json|xml|rss|atom|txt|ico|png|jpe?g|gif|webp|avif|svg|bmp|woff2?|[ot]tf|eot"
@@ -45,6 +45,7 @@ class VisitRow(NamedTuple):
     counted: bool = True
     visit_id: str = ""  # given by our own exports
     from_log: bool = False  # the visitor's name was made up here, and says nothing about who it was
+    zone_shift: float = 0  # what the --timezone option added to the time that the file gives
 
 
 @dataclass(frozen=True)
@@ -119,8 +120,10 @@ def _why_no_page_view(record: Record) -> str:
         return "not a GET request"
     if record.url in NOT_GIVEN:
         return "no URL"
-    if UNDECODED.search(record.visitor + record.url) or "\0" in record.visitor + record.url:
+    if UNDECODED.search(record.visitor + record.url) or CONTROL.search(record.visitor + record.url):
         return "unreadable characters"
+    if ROUNDED_ID.fullmatch(record.visitor):
+        return "a visitor's id that a spreadsheet rounded; save that column as text"
     if HTTP_STATUS.fullmatch(record.status):
         return _why_request_is_no_view(record)
     return "a bot" if record.agent and is_bot(record.agent) else ""
@@ -140,22 +143,15 @@ def _client(record: Record) -> tuple[str, str] | None:
     """What tells readers apart where a row has a network address in place of a visitor. Never stored."""
     if record.visitor in NOT_GIVEN:
         return (record.client, record.agent) if record.client else None
-    return (record.visitor, record.agent) if _is_address(record.visitor) else None
-
-
-@lru_cache(maxsize=100_000)
-def _is_address(name: str) -> bool:
-    try:
-        return ("." in name or ":" in name) and bool(ipaddress.ip_address(name))
-    except ValueError:
-        return False
+    return (record.visitor, record.agent) if is_address(record.visitor) else None
 
 
 def _visit_row(record: Record, spelling: _Spelling, skips: Skips) -> VisitRow | None:
     zone, day_first, decimal_comma = spelling
-    spelled = f"{record.date} {record.time}".strip()
-    time = parse_time(record.time, zone, day_first) if record.time else None
+    spelled = record.time
+    time = parse_time(spelled, zone, day_first) if spelled else None
     if time is None and record.date:
+        spelled = f"{record.date} {record.time}".strip()
         time = parse_time(spelled, zone, day_first)
     if time is None:
         skips.add("a time that cannot be read" if spelled else "no time", record.line, spelled)
@@ -176,6 +172,7 @@ def _visit_row(record: Record, spelling: _Spelling, skips: Skips) -> VisitRow | 
         record.from_sidebar.lower() in ("1", "true"),
         record.counted.lower() not in ("0", "false"),
         record.visit_id,
+        zone_shift=0 if zone is UTC else time - (parse_time(spelled, UTC, day_first) or time),
     )
 
 
@@ -194,7 +191,7 @@ def _name_sittings(rows: list[VisitRow], clients: dict[int, tuple[str, str]]) ->
     for index, row in enumerate(rows):
         if client := clients.get(row.row):
             name, last = sittings.get(client, ("", 0.0))
-            if row.time - last > SITTING_GAP:
+            if row.time - last > SESSION_GAP_SECONDS:
                 start = f"{row.time} {row.url}"
                 begun[start] += 1
                 name = "log-" + blake2b(f"{begun[start]} {start}".encode(), digest_size=8).hexdigest()

@@ -1,9 +1,10 @@
 """The layouts of visits files: tables, JSON lines and access logs. Each becomes the same records of text."""
 
 import csv
+import ipaddress
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -29,13 +30,15 @@ COLUMN_NAMES = {
     "referrer": "referrer referer pagereferrer httpreferer",
     "client": "ip ipaddress clientip remoteaddr",
     "agent": "useragent httpuseragent",
-    "method": "requestmethod httpmethod",
+    "method": "requestmethod httpmethod method",
     "status": "status statuscode",
-    "event": "eventname",
+    "event": "eventname event",
     "from_sidebar": "fromsidebar",
     "counted": "counted",
     "visit_id": "siteifid",
 }
+# A note in brackets is no part of a name, unless it makes "Duration (ms)" something else than seconds.
+NOT_OF_THE_NAME = re.compile(r"\((?!ms|milli|min)[^()]*\)|[^a-z0-9]")
 QUOTED = r'"([^"\\]*(?:\\.[^"\\]*)*)"'
 ACCESS_LINE = re.compile(
     rf"(?:(\S+) )?(\S+) \S+ \S+ \[(\d[^\]]{{9,40}})\] {QUOTED} (\d{{3}}) \S+"
@@ -78,10 +81,18 @@ def read_records(lines: Lines, skips: Skips) -> Iterator[Record]:
     return _table(chain(head[start:], lines), head[start][0], separator, skips)
 
 
+@lru_cache(maxsize=100_000)
+def is_address(name: str) -> bool:
+    try:
+        return ("." in name or ":" in name) and bool(ipaddress.ip_address(name))
+    except ValueError:
+        return False
+
+
 @lru_cache(maxsize=1000)
 def _columns(header: tuple[str, ...]) -> dict[str, int]:
     """Where each of our fields is in a header."""
-    plain = [re.sub(r"\(.*\)|[^a-z0-9]", "", name.lower()) for name in header]
+    plain = [NOT_OF_THE_NAME.sub("", name.lower()) for name in header]
     return {
         field: plain.index(name)
         for field, names in COLUMN_NAMES.items()
@@ -90,7 +101,7 @@ def _columns(header: tuple[str, ...]) -> dict[str, int]:
     }
 
 
-def _missing(columns: dict[str, int]) -> list[str]:
+def _missing(columns: Container[str]) -> list[str]:
     either = {"visitor": "client", "url": "url", "time": "date"}
     return [field for field, other in either.items() if field not in columns and other not in columns]
 
@@ -103,8 +114,12 @@ def _find_header(head: list[tuple[int, str]]) -> tuple[int, str]:
             if not (missing := _missing(_columns(tuple(header)))):
                 return index, separator
             fewest = min(fewest, missing, key=len)
-    raise InputError(
-        f"found no column named {' or '.join(fewest)}. Give a CSV file with the header visitor,url,time, "
+    raise _without(fewest)
+
+
+def _without(columns: list[str]) -> InputError:
+    return InputError(
+        f"found no column named {' or '.join(columns)}. Give a CSV file with the header visitor,url,time, "
         "JSON lines with those fields, or an nginx or Apache access log."
     )
 
@@ -141,6 +156,7 @@ def _filled(lines: Lines) -> Iterator[tuple[int, tuple[int, str]]]:
 
 
 def _json_lines(lines: Lines, skips: Skips) -> Iterator[Record]:
+    seen: set[str] = set()
     for row, (line, text) in _filled(lines):
         try:
             given = json_object(text)
@@ -148,7 +164,11 @@ def _json_lines(lines: Lines, skips: Skips) -> Iterator[Record]:
             skips.add("not one JSON object in UTF-8", line)
             continue
         values = ["" if value is None else str(value).strip() for value in given.values()]
-        yield Record(row, line, **{name: values[at] for name, at in _columns(tuple(given)).items()})
+        fields = {name: values[at] for name, at in _columns(tuple(given)).items()}
+        seen.update(fields)
+        yield Record(row, line, **fields)
+    if seen and (missing := _missing(seen)):
+        raise _without(missing)
 
 
 def _access_log(lines: Lines, skips: Skips) -> Iterator[Record]:
@@ -156,7 +176,8 @@ def _access_log(lines: Lines, skips: Skips) -> Iterator[Record]:
         if not (parts := ACCESS_LINE.match(text)):
             skips.add("not in the common or combined log format", line)
             continue
-        host, client, time, request, status, referrer, agent, forwarded_for = parts.groups("")
+        host, client, time, request, status, referrer, agent, extra = parts.groups("")
+        forwarded_for = extra.partition(",")[0]  # other formats put a host name or a timing here
         method, _, target = request.replace("\\x", "%").partition(" ")
         url = target.partition(" HTTP/")[0]
         if host and url.startswith("/"):
@@ -167,7 +188,7 @@ def _access_log(lines: Lines, skips: Skips) -> Iterator[Record]:
             url=sys.intern(url),
             time=time,
             referrer=sys.intern(referrer.replace("\\x", "%")),
-            client=sys.intern(forwarded_for.strip("-") or client),
+            client=sys.intern(forwarded_for if is_address(forwarded_for) else client),
             agent=sys.intern(agent),
             method=sys.intern(method),
             status=sys.intern(status),

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from siteif.catalog.addresses import normalise
 from siteif.catalog.eligibility import why_not_recommended
@@ -90,3 +92,12 @@ def test_including_overrides_a_kind_only_by_naming_it():
     assert not recommended("/blog/tags/bees", include="/blog/*")
     assert not recommended("/blog/all", include="/blog/*", unfit="It is a list.")
     assert not recommended("/blog/a", include="/blog/*", exclude="/blog/a")
+
+
+@settings(max_examples=300)
+@given(st.text("/*?[]!-^\\%2a.( ", min_size=1).filter(str.strip), st.text("/?[]a.", max_size=6))
+def test_any_pattern_includes_just_what_it_would_exclude(pattern, rest):
+    path = f"/a{rest}"
+    assert recommended(path, include=pattern, source="given") != recommended(
+        path, exclude=pattern, source="given"
+    )

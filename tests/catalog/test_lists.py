@@ -78,3 +78,16 @@ def test_any_bytes_give_entries_or_a_clear_error(data):
 )
 def test_crawl_delay(asked, delay):
     assert Robots({"https://example.org": f"User-agent: *\nCrawl-delay: {asked}"}).delay() == delay
+
+
+RULES = ["User-agent: *\n", "User-agent: SiteIF\n", "Disallow: ", "Allow: ", "Crawl-delay: ", "Sitemap: "]
+RULES += ["Request-rate: ", "Visit-time: ", "/", "*", "$", "%", "1", "-", "//[", "\n"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(RULES) | st.text(max_size=2), max_size=15).map("".join))
+def test_any_robots_txt_gives_rules(text):
+    robots = Robots({"https://example.org": text})
+    assert robots.allows(A) or "Disallow" in text
+    assert 0 <= robots.delay() <= 86400
+    assert robots.sitemaps("https://example.org")[-1] == "https://example.org/sitemap.xml"

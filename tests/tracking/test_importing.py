@@ -3,6 +3,8 @@
 import csv
 import json
 import time
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.core.management import call_command
@@ -91,6 +93,22 @@ def test_rows_that_cannot_be_kept_are_reported(site, load):
     )
     with pytest.raises(InputError, match=r"(?s)Nothing was imported.*retention.*--end-now"):
         load(table(old))
+
+
+def test_importing_again_with_the_suggested_time_zone_doubles_nothing(site, load):
+    in_tokyo = datetime.now(ZoneInfo("Asia/Tokyo")).replace(tzinfo=None)
+    text = table(("ann", "/a", in_tokyo - timedelta(days=1)), ("ann", "/b", in_tokyo))
+    assert "is --timezone needed?" in load(text)
+    assert "Imported 1 visits; 1 were" in load(text, "--timezone", "Asia/Tokyo")
+
+
+def test_what_one_site_imports_and_exports_stays_its_own(site, load, export):
+    other = add_site("https://example.net", crawl=False)
+    load(table(("ann", "/a", YESTERDAY), ("bob", "/private", YESTERDAY)))
+    before = export(site)
+    assert "Imported 1 visits; 0 were" in load(table(("ann", "/a", YESTERDAY)), into=other)
+    assert other.visits.get().visitor.site == other
+    assert export(site) == before and "private" not in export(other)
 
 
 def test_spellings_of_the_sites_address(site, load):

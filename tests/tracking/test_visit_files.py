@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.errors import InputError
@@ -100,6 +100,11 @@ def test_reading_times(read, spelled):
     assert "Ignored 1 value: a reading time" in visits.skips.describe()[0]
 
 
+@pytest.mark.parametrize(("unit", "seconds"), [("s", 95), ("hh:mm:ss", 95), ("ms", None), ("minutes", None)])
+def test_a_duration_in_another_unit_is_not_taken_for_seconds(read, unit, seconds):
+    assert read(f"visitor,url,time,Duration ({unit})\na,/a,2024-05-21,95").rows[0].seconds == seconds
+
+
 def test_skipped_rows_are_explained_and_keep_their_numbers(read):
     visits = read(CLEAN + "a,/c,soon\n\na,,2024-05-22\na,/c,d,2024-05-22\na,/e,2024-05-22\n")
     assert [row.row for row in visits.rows] == [0, 1, 5]
@@ -124,9 +129,16 @@ def test_rows_of_one_second_keep_their_order_in_either_direction(read):
         (CLEAN.replace("José", '"José'), "line 2: .* quotation mark"),
         (CLEAN.encode("cp1252"), "line 2 is not UTF-8.*--encoding"),
         ('[\n  {\n"url": "/a"}]', "one JSON array"),
+        ('{"uid": "a", "url": "/a", "time": "2024-05-21"}', "no column named visitor\\."),
+        ('{"visitor": "a\\nb", "url": "/a", "time": "2024-05-21"}', "unreadable characters"),
+        ("visitor,url,time\n1.23457E+18,/a,2024-05-21", "a spreadsheet rounded"),
+        ("visitor,url,time,event\na,/a,2024-05-21,$pageleave", "another event"),
+        ("visitor,url,time,method\na,/a,2024-05-21,POST", "not a GET"),
+        ("visitor,url,time\n" + "a" * 1_000_001, "line 2: longer than 1,000,000"),
         ("visitor,url,time\na,/a,never", "no usable visit.*'never'"),
         (b"PK\x03\x04\x00\xff" * 50, "no column named"),
     ],
+    ids=lambda value: str(value)[:40],
 )
 def test_unusable_files_name_the_cause(read, data, cause):
     with pytest.raises(InputError, match=cause):
@@ -173,6 +185,15 @@ def test_a_sitting_is_named_without_its_address_or_agent(read):
     assert names("198.51.100.7", "host.example.net", FIREFOX.replace("Linux", "OpenBSD")) == seen
 
 
+@pytest.mark.parametrize(
+    ("extra", "sittings"), [("203.0.113.7, 10.0.0.1", 1), ("-", 2), ("example.org", 2), ("3.21", 2)]
+)
+def test_only_an_address_after_the_agent_is_the_client(read, extra, sittings):
+    lines = [log_line("/a", NOON, client=f"192.0.2.{number}").rstrip() for number in (1, 2)]
+    rows = read("".join(f'{line} "{extra}"\n' for line in lines)).rows
+    assert len({row.visitor for row in rows}) == sittings
+
+
 def test_an_address_in_the_visitor_column_is_no_name(read):
     assert read("visitor,url,time\n192.0.2.1,/a,2024-05-21").rows[0].visitor.startswith("log-")
 
@@ -185,7 +206,6 @@ def test_the_api_tells_robots_from_people_and_clients():
     assert not any(map(is_bot, [FIREFOX, phone, "", "python-requests/2.32"]))
 
 
-@settings(derandomize=True)
 @given(st.text("=+-@;'\" \ta"))
 def test_no_guarded_cell_is_a_formula_and_guarding_can_be_undone(text):
     cells = guard(text).replace("\t", ";").split(";")
