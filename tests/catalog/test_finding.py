@@ -6,7 +6,7 @@ import re
 import pytest
 from django.core.management import call_command
 
-from siteif.catalog.crawling import traps
+from siteif.catalog.crawling import diagnosis, frontier, traps
 from siteif.catalog.crawling.running import crawl_site
 from siteif.catalog.crawling.status import crawl_status, failed_addresses
 from siteif.catalog.sites import add_site
@@ -194,6 +194,21 @@ def test_filters_are_cut_short_but_paging_is_not(web, crawl, monkeypatch):
     web.fallback = lambda path: listing(path, f"{path}a", f"{path}b") if "?f=" in path else Reply(status=404)
     assert crawl() == {"/shop?page=10"}
     assert len(web.asked) < 30
+
+
+def test_a_site_has_only_so_many_addresses(web, crawl, local, monkeypatch):
+    for module in (frontier, diagnosis):
+        monkeypatch.setattr(module, "MOST_ADDRESSES", 5)
+    web.pages = {f"/{name}": article(name) for name in "abcdef"} | {"/": article("Home", *"abcdef")}
+    assert crawl() == {"/a", "/b", "/c"}
+    assert crawl_status(local).problem == "too_large"
+
+
+def test_sitemap_indexes_nest_only_so_deep(web, crawl):
+    web.fallback = lambda path: sitemap(f"/x{path[1:]}", kind="sitemap")
+    web.pages = {"/": article("Home"), "/robots.txt": " "}
+    crawl()
+    assert max(web.asked, key=len) == "/xxxxxsitemap.xml"
 
 
 def test_a_long_chain_of_real_pages_is_no_trap(web, crawl):

@@ -44,6 +44,10 @@ def test_an_index_names_lists_and_their_dates():
     assert read_list(index.encode()) == [Listed(A, datetime(2024, 5, 31, tzinfo=UTC), is_list=True)]
 
 
+def test_a_list_has_only_so_many_entries():
+    assert len(read_list(f"{A}\n".encode() * 100_001)) == 100_000
+
+
 def test_entities_read_no_file(tmp_path):
     (secret := tmp_path / "secret").write_text("hunter2")
     data = (

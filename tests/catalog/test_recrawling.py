@@ -4,6 +4,7 @@ import os
 import time
 from contextlib import closing
 from datetime import timedelta
+from itertools import pairwise
 
 import pytest
 from django.utils import timezone
@@ -106,6 +107,19 @@ def test_a_copy_stands_alone_once_its_original_changes(web, crawl):
     assert crawl() == BOTH
 
 
+def test_links_with_a_new_token_each_time_do_not_pile_up(web, crawl, local, monkeypatch):
+    monkeypatch.setattr(crawler, "THOROUGH_EVERY", 3)
+    web.pages |= {"/?p=1": article("Old"), "/": article("Home", "/a", "/old", "/?p=1")}
+    web.fallback = lambda path: redirect("/a")
+    crawl()
+    del web.pages["/?p=1"]
+    for token in range(5):
+        web.pages["/"] = article("Home", "/a", f"/like?token={token}")
+        crawl()
+    aliases = {alias.removeprefix(web.origin) for alias in local.pages.get(title="A").aliases}
+    assert aliases == {"/old", "/?p=1", "/sitemap.xml", "/like?token=4"}
+
+
 def test_the_owners_pages_are_left_as_given(web, crawl, local):
     store_pages(local, [PageText("/a", "Mine", ""), PageText("/login", "Mine too", "")])
     assert crawl() == {"/a", "/b", "/login"}
@@ -201,7 +215,7 @@ def test_retry_after_on_robots_txt(web, crawl, local):
 
 
 def gaps(times):
-    return [later - earlier for earlier, later in zip(times, times[1:], strict=False)]  # noqa: RUF007
+    return [later - earlier for earlier, later in pairwise(times)]
 
 
 def test_a_crawl_delay_is_obeyed_unless_lifted(web, local):

@@ -7,7 +7,7 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from agents.keys import page_key
@@ -30,6 +30,8 @@ RECRAWL = timedelta(days=1)
 LOOK_FOR_NEW = timedelta(hours=1)
 TRY_AGAIN = timedelta(minutes=5)
 THOROUGH_EVERY = 7
+
+Outcome = Address.Outcome
 
 
 class Crawler:
@@ -108,14 +110,21 @@ class Crawler:
         addresses = self.site.addresses
         if not self.crawl.complete:
             starts = Q(key__in=[page_key(url) for url in self.site.start_pages])
-            addresses.filter(starts | Q(outcome=Address.Outcome.LIST)).update(waiting=True)
+            addresses.filter(starts | Q(outcome=Outcome.LIST)).update(waiting=True)
             return
         self.crawl.complete_crawls += 1
         if self.crawl.complete_crawls % THOROUGH_EVERY == 0:
-            # Every link is seen again, so dead addresses come back only if the site still names them.
-            addresses.filter(outcome__in=[Address.Outcome.GONE, Address.Outcome.SKIPPED]).delete()
+            self._forget_dead_ends()
             addresses.update(etag="", last_modified="")
         addresses.update(waiting=True, attempts=0, distrusts_canonical=False)
+
+    def _forget_dead_ends(self) -> None:
+        """Every link is about to be seen again, so these come back if the site still names them."""
+        dead = Q(outcome__in=[Outcome.GONE, Outcome.SKIPPED])
+        # Some sites put a new token in their links each time. A page's old address stays, as its alias.
+        was_a_page = Exists(self.site.pages.filter(key=OuterRef("key")))
+        passing = Q(url__contains="?") & ~Q(outcome=Outcome.LIST) & ~was_a_page
+        self.site.addresses.filter(dead | passing).delete()
 
     def _queue_starts(self) -> None:
         frontier, robots = Frontier(self.site), Robots(self.crawl.robots)
