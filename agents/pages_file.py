@@ -103,7 +103,7 @@ def _texts(fields: dict[str, Any], name: str) -> tuple[str, ...]:
 
 
 def _published(text: str) -> datetime | None:
-    if not text:
+    if not text or text.startswith("0001-01-01"):  # as site generators write "unknown"
         return None
     try:
         moment = datetime.fromisoformat(text.upper())

@@ -79,9 +79,8 @@ def main() -> None:
         path = Path(folder, "visits")
         for name, (header, line) in formats.items():
             path.write_text(header + "".join(line(*visit) for visit in visits), encoding="utf-8")
-            key = json.loads(siteif("site", "add", f"https://{secrets.token_hex(4)}.invalid", "--json"))[
-                "key"
-            ]
+            origin = f"https://{secrets.token_hex(4)}.invalid"
+            key = json.loads(siteif("site", "add", origin, "--no-crawl", "--json"))["key"]
             started = time.perf_counter()
             report = siteif("import", "visits", key, str(path), "--end-now")
             rate = len(visits) / (time.perf_counter() - started)

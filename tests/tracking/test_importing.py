@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import time
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -160,6 +161,12 @@ def test_a_pages_file_is_stored_whole_or_not_at_all(site, load):
     assert not site.pages.exists()
     assert "1 lines repeated" in load("\n".join(lines[:2]), what="pages")
     assert not site.pages.get().unread
+
+
+def test_pages_cannot_come_through_a_pipe(site, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="cannot be a pipe"):
+        call_command("import", "pages", site.key, str(tmp_path / "pipe"))
 
 
 def test_expired_visits_leave_the_log_and_the_histories(site, load):

@@ -26,6 +26,7 @@ def read(tmp_path, data):
         LINE.encode("utf-16"),
         f"\r\n{LINE}\r\n \r\n".encode(),
         LINE.replace('"url"', '"published": null, "URL"').encode(),
+        LINE.replace('"url"', '"published": "0001-01-01T00:00:00Z", "url"').encode(),
     ],
 )
 def test_a_page_reads_the_same_however_it_was_saved(tmp_path, data):

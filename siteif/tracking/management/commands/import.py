@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
@@ -38,6 +39,8 @@ class Command(DatabaseCommand):
         from siteif.catalog.reading import read_pending_pages  # slow to import, and visits need neither
         from siteif.recommend.publishing import publish
 
+        if Path(file).is_fifo():
+            raise InputError("A pages file is read twice, so it cannot be a pipe. Save it first.")
         # Checked to the end first, so that a malformed file stores nothing.
         urls = [page.url for page in read_pages_file(file, check_url=partial(site_address, site))]
         store_pages(site, tqdm(read_pages_file(file), "Storing", len(urls), unit=" pages"))
