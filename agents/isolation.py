@@ -1,5 +1,6 @@
 """Maps a function over items in child processes, so that a crash or a hang costs one item alone."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -93,6 +94,7 @@ class _Child(Generic[Item, Result]):
 
     def _work(self, pipe: Any) -> NoReturn:
         try:
+            gc.freeze()  # or each full collection would walk, and so copy, all that the parent has loaded
             # Left unhandled, the alarm ends the process even inside compiled code.
             signal.signal(signal.SIGALRM, signal.SIG_DFL)
             while True:

@@ -18,10 +18,10 @@ _LEVELS = (np.arange(16, dtype=np.float32) - 7.5) * np.float32(STEP)
 _PAIRS = np.stack([np.repeat(_LEVELS, 16), np.tile(_LEVELS, 16)], axis=1).view(np.uint64).ravel()
 
 
-def unit(vectors: NDArray[np.floating]) -> NDArray[np.float32]:
+def unit(vectors: NDArray[np.floating], out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
     """Scale each row to length 1. Rows of zeros stay zero."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return (vectors / np.maximum(lengths, 1e-9)).astype(np.float32, copy=False)
+    return np.divide(vectors, np.maximum(lengths, 1e-9), out=out).astype(np.float32, copy=False)
 
 
 def pack_vectors(vectors: NDArray[np.floating]) -> NDArray[np.uint8]:
@@ -31,7 +31,8 @@ def pack_vectors(vectors: NDArray[np.floating]) -> NDArray[np.uint8]:
 
 
 def unpack_vectors(packed: NDArray[np.uint8]) -> NDArray[np.float32]:
-    return unit(_PAIRS.take(packed).view(np.float32))
+    vectors = _PAIRS.take(packed).view(np.float32)
+    return unit(vectors, out=vectors)
 
 
 def spread(starts: NDArray[np.integer], sizes: NDArray[np.integer]) -> tuple[NDArray, NDArray]:
@@ -55,7 +56,7 @@ class Lists:
         """Return the values of several lists, after each value's place in `indexes`."""
         starts = self.starts[indexes]
         owners, places = spread(starts, self.starts[indexes + 1] - starts)
-        return owners, self.values[places]
+        return owners, self.values.take(places)
 
 
 @dataclass(frozen=True)

@@ -52,9 +52,9 @@ class Vocabulary:
         self._zipf = store.array(f"{language}/zipf")  # Ten times log10 of uses in a billion words.
         self._labels = store.array(f"{language}/labels")
 
-    def senses(self, key: str) -> range:
+    def senses(self, key: str) -> slice:
         lemma = self.lemmas.get(key)
-        return range(0) if lemma is None else range(self.starts[lemma], self.starts[lemma + 1])
+        return slice(0) if lemma is None else slice(*self.starts[lemma : lemma + 2].tolist())
 
     def parts_of_speech(self, key: str, pos_starts: list[int]) -> tuple[tuple[int, float, int, int], ...]:
         """Return a lemma's parts of speech, each with its log frequency, first sense and number of senses."""
@@ -75,8 +75,9 @@ class Vocabulary:
 
     def case_of_sense(self, key: str, row: int) -> int:
         """Return the letter case that a lemma has in a synset."""
-        cases = (self.cases[sense] for sense in self.senses(key) if self.rows[sense] == row)
-        return int(next(cases, Case.UNKNOWN))
+        senses = self.senses(key)
+        rows = self.rows[senses].tolist()
+        return int(self.cases[senses][rows.index(row)]) if row in rows else Case.UNKNOWN
 
     def next_words(self, beginning: str) -> frozenset[str]:
         """Return the words that follow `beginning` in an expression."""

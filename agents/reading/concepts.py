@@ -1,11 +1,10 @@
 """What reading a page yields, and its stored form."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 
-@dataclass(frozen=True, slots=True)
-class Concept:
+class Concept(NamedTuple):
     id: str  # "08420278-n" for a WordNet 3.0 synset, "term:kubernetes" for a word that WordNet lacks
     label: str
     weight: float

@@ -85,7 +85,7 @@ def evidence(
 ) -> NDArray[np.float32]:
     """Return the features (candidates, features) of senses whose vectors are `vectors`."""
     owners, rows = choices.owners, choices.rows
-    facts = memory.senses[choices.senses]
+    facts = memory.senses.take(choices.senses)
     counts = facts["count"].astype(np.float32)
     totals, options = choices.total(counts), choices.total(np.ones_like(counts))
     texts = facts["texts"].astype(np.float32) + 0.5
@@ -100,8 +100,8 @@ def evidence(
     likeness += [cosines(centroids, one, choices) * has_centroid for one in (contexts.near, contexts.wide)]
     likeness.append(facts["fit"] / 100)
 
-    slots, checks = collocation_slots(patterns(passage, choices.places)[owners], rows)
-    stored = memory.collocations[slots] ^ checks
+    slots, checks = collocation_slots(patterns(passage, choices.places).take(owners, axis=0), rows)
+    stored = memory.collocations.take(slots) ^ checks
     seen = np.where(stored < 8, stored, 0).astype(np.float32)
 
     columns = [
@@ -135,9 +135,11 @@ def _overlaps(passage: Passage, choices: Choices, memory: Memory, synsets: int) 
     words = passage.records["row"] - synsets
     present = np.flatnonzero(words >= 0)
     times = np.bincount(words[present], passage.records["weight"][present], minlength=1 << 16)
+    found = np.flatnonzero((times > 0).take(related))
+    candidates, related = candidates[found], related[found].astype(np.intp)
     places = choices.places[choices.owners[candidates]]
-    found = np.flatnonzero((times[related] > 0) & (related != words[places]))
-    candidates, related, places = candidates[found], related[found].astype(np.intp), places[found]
+    others = np.flatnonzero(related != words[places])
+    candidates, related, places = candidates[others], related[others], places[others]
     # Sorted by word and then by place, the nearest use of a word lies beside where its place would go.
     span = 4 * len(passage) + 1000
     uses = np.concatenate([[-span], np.sort(words[present].astype(np.intp) * span + present), [span << 17]])

@@ -1,8 +1,7 @@
 """Text as a list of words, in which "black holes" and "New York" are one word each."""
 
 from functools import lru_cache
-from itertools import chain, compress, count, product
-from operator import attrgetter, not_
+from itertools import chain, count, product
 
 from agents.lexicon.vocabulary import ADJECTIVE, ADVERB, NOUN, VERB, Case
 from agents.reading.lemmas import ALL_POS
@@ -23,12 +22,14 @@ class WordFinder:
     def words(self, text: str) -> list[Word]:
         """Return the words of clean text, taking the longest expression at each place."""
         single = list(chain.from_iterable(map(self._words_in, tokenise(text))))
-        apart = map(
-            frozenset.isdisjoint, map(attrgetter("next_words"), single), map(attrgetter("forms"), single[1:])
-        )
+        beginnings = [
+            place
+            for place, word, following in zip(count(), single, single[1:])
+            if word.next_words and not word.next_words.isdisjoint(following.forms)
+        ]
         words: list[Word] = []
         done = 0
-        for place in compress(count(), map(not_, apart)):
+        for place in beginnings:
             if place >= done and (found := self._longest_phrase(single[place : place + LONGEST_PHRASE])):
                 phrase, length = found
                 words += single[done:place]

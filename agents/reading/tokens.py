@@ -1,6 +1,7 @@
 """Segmentation: text as words and punctuation marks, in any script."""
 
 import unicodedata
+from itertools import filterfalse
 
 import regex
 
@@ -13,14 +14,15 @@ _INVISIBLE = regex.compile("[\0\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufef
 _PILE_OF_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{16,}")  # Normalising one takes quadratic time.
 _APOSTROPHES = "’‘ʼ´"
 _TOKEN = regex.compile(
-    r"""(?:https?://|www\.)\S+                  # An address is one token, and no word.
+    r"""\ ?+\K(?:[A-Za-z]++(?=[ ,])             # A short cut for most words.
+    | (?:https?://|www\.)\S+                    # An address is one token, and no word.
     | (?:\p{Lu}\.){2,}                          # U.S.
     | (?:[A-Z]|St|Mt|Dr|Mrs?)\.(?=\ \p{Lu})     # John F. Kennedy, St. Louis
     | (?:\.(?<!\S\.)(?=\p{Lu}))?                # .NET
       [\p{L}\p{N}]\w*+(?:[-'.&@]\w++){0,6}+     # COVID-19, l'acqua, Node.js, R&D
       (?:(?:\+\+|\#)(?!\w))?                    # C++, C#
     | \\[a-z]{2,}                               # A command in a formula.
-    | [^\s\w] | \n
+    | [^\s\w] | \n)
     """,
     regex.VERBOSE,
 )
@@ -50,7 +52,7 @@ def tokenise(text: str) -> list[str]:
     """Cut clean text into tokens, with a break after each line. Capitals read as a headline."""
     lines = (line.title() if _is_shouted(line) else line for line in text.splitlines())
     tokens = _TOKEN.findall(LINE_BREAK.join([*lines, ""]))
-    if not text.isascii() and _HAS_UNSPACED(text):
+    if _HAS_UNSPACED("".join(filterfalse(str.isascii, tokens))):
         tokens = [word for token in tokens for word in _unspaced_pieces(token)]
     if max(map(len, tokens), default=0) > MAX_TOKEN_LENGTH:
         tokens = [token if len(token) <= MAX_TOKEN_LENGTH else NO_WORD for token in tokens]
