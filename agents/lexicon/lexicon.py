@@ -1,8 +1,9 @@
 """The compiled WordNet. A synset is known by its row: nouns first, then verbs, adjectives and adverbs."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import marisa_trie
 import numpy as np
@@ -25,6 +26,7 @@ def synset_number(concept_id: str) -> int:
     return POS_LETTERS.index(concept_id[-1]) * OFFSETS + int(concept_id[:8])
 
 
+@lru_cache(maxsize=256)
 def primary_language(tag: str | None) -> str:
     """Return "pt" for "pt-BR" or "PT_br", and "" for what names no language."""
     primary = re.split(r"[-_,;\s]", (tag or "").strip().lower(), maxsplit=1)[0]
@@ -70,11 +72,14 @@ class Lexicon:
             self._vocabularies[language] = Vocabulary(self.store, language)
         return self._vocabularies[language]
 
+    def row(self, concept_id: str) -> int:
+        """Return the id's row, or -1 for a term or an unknown id."""
+        number, numbers = synset_number(concept_id), self._numbers.data
+        row = bisect_left(numbers, number, hi=len(numbers) - 1)
+        return row if numbers[row] == number else -1
+
     def rows(self, ids: Sequence[str]) -> NDArray[np.int32]:
-        """Return each id's row, or -1 for a term or an unknown id."""
-        numbers = np.fromiter(map(synset_number, ids), dtype=np.int32, count=len(ids))
-        rows = np.searchsorted(self._numbers, numbers).clip(max=len(self) - 1)
-        return np.where(self._numbers[rows] == numbers, rows, -1).astype(np.int32)
+        return np.fromiter(map(self.row, ids), dtype=np.int32, count=len(ids))
 
     def id_of(self, row: int) -> str:
         pos, offset = divmod(int(self._numbers[row]), OFFSETS)
@@ -116,19 +121,19 @@ class Lexicon:
 
     def plural_of(self, label: str, concept_id: str, language: str) -> str:
         """Like `plural_label`, for the label that a page in `language` gave to the concept."""
-        row, language = int(self.rows([concept_id])[0]), primary_language(language)
+        row, language = self.row(concept_id), primary_language(language)
         countable = row >= 0 and language in LANGUAGES and self.flags[row] & COUNTABLE
         return self.vocabulary(language).plural(label) if countable else label
 
     def _name(self, concept_id: str, language: str, *, plural: bool) -> str:
-        row = int(self.rows([concept_id])[0])
+        row = self.row(concept_id)
         if row < 0:
             return concept_id.removeprefix(TERM_PREFIX)
         language = primary_language(language)
         vocabulary = self.vocabulary(language if language in LANGUAGES else "en")
-        if not vocabulary.label(row):
+        if not (label := vocabulary.label(row)):
             vocabulary = self.vocabulary("en")
-        label = vocabulary.label(row)
+            label = vocabulary.label(row)
         return vocabulary.plural(label) if plural and self.flags[row] & COUNTABLE else label
 
 

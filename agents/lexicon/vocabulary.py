@@ -7,6 +7,7 @@ from functools import cached_property
 
 import marisa_trie
 import numpy as np
+from numpy.typing import NDArray
 
 from agents.lexicon.store import Store
 
@@ -46,15 +47,15 @@ class Vocabulary:
         self.language = language
         self._store = store
         self.lemmas = store.trie(f"{language}/lemmas")
-        senses = store.lists(f"{language}/senses")
-        self.starts = senses.starts
-        self.rows, self.priors, self.cases = (senses.values[field] for field in ("row", "prior", "case"))
+        senses = store.array(f"{language}/senses")
+        self.rows, self.priors, self.cases = (senses[field] for field in ("row", "prior", "case"))
         self._zipf = store.array(f"{language}/zipf")  # Ten times log10 of uses in a billion words.
         self._labels = store.array(f"{language}/labels")
 
-    def senses(self, key: str) -> slice:
-        lemma = self.lemmas.get(key)
-        return slice(0) if lemma is None else slice(*self.starts[lemma : lemma + 2].tolist())
+    @cached_property
+    def starts(self) -> NDArray[np.integer]:
+        """Each lemma's first sense. A process that only needs labels never builds it."""
+        return self._store.lists(f"{self.language}/senses").starts
 
     def parts_of_speech(self, key: str, pos_starts: list[int]) -> tuple[tuple[int, float, int, int], ...]:
         """Return a lemma's parts of speech, each with its log frequency, first sense and number of senses."""
@@ -75,7 +76,8 @@ class Vocabulary:
 
     def case_of_sense(self, key: str, row: int) -> int:
         """Return the letter case that a lemma has in a synset."""
-        senses = self.senses(key)
+        lemma = self.lemmas.get(key)
+        senses = slice(0) if lemma is None else slice(*self.starts[lemma : lemma + 2].tolist())
         rows = self.rows[senses].tolist()
         return int(self.cases[senses][rows.index(row)]) if row in rows else Case.UNKNOWN
 

@@ -57,10 +57,8 @@ class SenseChooser:
         return tag_english(passage, places, self._tagger)
 
     def _score(self, passage: Passage, choices: Choices, method: str) -> NDArray[np.floating]:
-        cases, sense_cases = (
-            passage.cases[choices.places][choices.owners],
-            self._vocabulary.cases[choices.senses],
-        )
+        cases = passage.cases[choices.places][choices.owners]
+        sense_cases = self._vocabulary.cases[choices.senses]
         case_costs = CASE_COSTS[cases, sense_cases] * (choices.pos == NOUN)[choices.owners]
         is_place = self._lexicon.flags[choices.rows] & (INSTANCE | PERSON) == INSTANCE
         case_costs -= NAMED_THING_BONUS * (is_place & (cases != Case.LOWER) & (cases != Case.UNKNOWN))

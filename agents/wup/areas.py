@@ -42,39 +42,41 @@ def find_areas(net: SemanticNet, previous_names: Collection[str] = ()) -> list[A
     # Neither another area's name nor a muted word, in any of its senses, may name an area.
     labels = {concept_label(concept, net.catalogue, "en").casefold() for concept in net.muted}
     for group in np.argsort(-shares.round(2), kind="stable").tolist():
-        rows, nodes = net.page_rows[groups == group], np.flatnonzero(node_groups == group)
+        inside, nodes = groups == group, np.flatnonzero(node_groups == group)
+        rows = net.page_rows[inside]
         minor = shares[group] < (SMALLEST_SHARE if len(rows) > 1 else SMALLEST_SHARE_OF_ONE_PAGE)
-        if len(areas) == MOST_AREAS or not len(nodes) or (areas and minor):
+        if not len(nodes) or (areas and minor):
             continue
-        names = naming_concepts(net.catalogue, rows, net.page_weights[groups == group], previous_names)
-        for name in names:
+        for name in naming_concepts(net.catalogue, rows, net.page_weights[inside], previous_names):
             if (label := concept_label(name, net.catalogue, "en").casefold()) not in labels:
                 labels.add(label)
                 areas.append(Area(name, float(shares[group]), nodes, rows))
                 break
+        if len(areas) == MOST_AREAS:
+            break
     return areas
 
 
 def _communities(net: SemanticNet, taught: NDArray[np.float32]) -> NDArray[np.intp]:
     """The community of each page's clique."""
-    import networkx as nx
+    groups = np.arange(len(taught))
+    if len(groups) > 1 and (ties := _ties(net, taught)):
+        import networkx as nx  # here, so that a process which only ranks pages never loads it
 
+        graph = nx.empty_graph(len(groups))
+        graph.add_weighted_edges_from(ties)
+        communities = nx.community.louvain_communities(graph, resolution=RESOLUTION, seed=0)
+        for group, members in enumerate(sorted(communities, key=min)):
+            groups[list(members)] = group
+    return groups
+
+
+def _ties(net: SemanticNet, taught: NDArray[np.float32]) -> list[tuple[int, int, float]]:
+    """Each page's strongest ties only, which makes a long history no slower than its length."""
     vectors = space_of(net.catalogue).vectors(net.page_rows)
     ties = vectors @ vectors.T + taught @ taught.T - ALIKE
     np.fill_diagonal(ties, 0)
-    # Keeping each vertex's strongest ties only makes a long history no slower than its length.
-    starts = np.arange(len(ties))[:, None]
-    ends = np.argsort(-ties, axis=1, kind="stable")[:, :TIES_A_PAGE]
-    arcs = zip(
-        starts.repeat(ends.shape[1]).tolist(),
-        ends.ravel().tolist(),
-        ties[starts, ends].ravel().tolist(),
-        strict=True,
-    )
-    graph = nx.empty_graph(len(ties))
-    graph.add_weighted_edges_from(arc for arc in arcs if arc[2] > 0)
-    groups = np.zeros(len(ties), np.intp)
-    communities = nx.community.louvain_communities(graph, resolution=RESOLUTION, seed=0)
-    for group, members in enumerate(sorted(communities, key=min)):
-        groups[list(members)] = group
-    return groups
+    strongest = np.argsort(-ties, axis=1, kind="stable")[:, :TIES_A_PAGE]
+    starts, ranks = np.nonzero(ties[np.arange(len(ties))[:, None], strongest] > 0)
+    ends = strongest[starts, ranks]
+    return list(zip(starts.tolist(), ends.tolist(), ties[starts, ends].tolist(), strict=True))

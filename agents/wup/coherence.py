@@ -6,6 +6,7 @@ the spread of the profile's own scores.
 """
 
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,28 +72,26 @@ def _by_wu_palmer(catalogue: Catalogue, rows: NDArray[np.int32], policy: Policy)
     scores = dcbm.global_similarity(leading_concepts(catalogue, rows))
     if np.isfinite(scores).sum() < FEWEST_PAGES:
         return None
-    protected, incoherent = (
-        ~dcbm.in_removal_area(len(rows), policy.r),
-        dcbm.dcbm(scores, policy.alpha, policy.r),
-    )
+    protected = ~dcbm.in_removal_area(len(rows), policy.r)
+    incoherent = dcbm.dcbm(scores, policy.alpha, policy.r)
     return Coherence(scores, dcbm.tolerance(scores, policy.alpha), protected, incoherent)
 
 
 def _by_nearest_pages(catalogue: Catalogue, rows: NDArray[np.int32], policy: Policy) -> Coherence | None:
     """A page's score is its mean likeness to its nearest pages, as a multiple of what chance gives."""
     space = space_of(catalogue)
-    vectors = space.vectors(rows)
+    vectors, overlap = space.vectors_and_overlap(rows)
     known = vectors.any(axis=1)
     if known.sum() < FEWEST_PAGES:
         return None
     vectors = vectors[known]
-    likeness = vectors @ vectors.T + OVERLAP_WEIGHT * space.overlap(rows[known])
+    likeness = vectors @ vectors.T + OVERLAP_WEIGHT * overlap[known][:, known]
     np.fill_diagonal(likeness, -np.inf)
     nearest = np.sort(likeness, axis=1)[:, -NEIGHBOURS:].mean(axis=1)
-    if np.median(nearest) < LOOSEST_CORE:
+    if median(nearest.tolist()) < LOOSEST_CORE:
         return None
     support = nearest / np.minimum(space.chance(vectors), WIDEST_CHANCE)
-    relative = support.mean() - SPREADS_BELOW_MEAN * support.std(), SHARE_OF_MEDIAN * np.median(support)
+    relative = support.mean() - SPREADS_BELOW_MEAN * support.std(), SHARE_OF_MEDIAN * median(support.tolist())
     threshold = float(min(*relative, TIMES_CHANCE))
     scores = np.full(len(rows), np.nan)
     scores[known] = support

@@ -68,13 +68,13 @@ class History:
         return isinstance(other, History) and self.to_bytes() == other.to_bytes()
 
     def merged(self, visits: Iterable[Seen]) -> Self:
+        if not (visits := list(visits)):
+            return self
         latest = dict(zip(self.pages.tolist(), self.times.tolist(), strict=True))
         longest: dict[int, int] = {}
         for page, time, seconds in visits:
             latest[page] = max(time, latest.get(page, time))
             longest[page] = max(_whole_seconds(seconds), longest.get(page, UNKNOWN_SECONDS))
-        if not longest:
-            return self
         pages = np.fromiter(latest, np.int64, len(latest))
         times = np.fromiter(latest.values(), np.float64, len(latest))
         recent = np.lexsort((pages, times))[-RECENT_PAGES:]
@@ -128,8 +128,7 @@ class History:
         return np.array([visit in verdicts for visit in visits], np.bool_)
 
     def has_read(self, page: int) -> bool:
-        place = int(self.read.searchsorted(page))
-        return place < len(self.read) and int(self.read[place]) == page
+        return bool(self.has_read_each(np.array([page], np.int64))[0])
 
     def has_read_each(self, pages: NDArray[np.int64]) -> NDArray[np.bool_]:
         if not len(self.read):

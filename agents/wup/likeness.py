@@ -8,13 +8,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from agents.catalogue import Catalogue
+from agents.lexicon.store import unit
 
 Vectors = NDArray[np.float32]
 
 SAMPLE_PAGES = 4000  # more add cost and no accuracy
+BLOCKS = 8
 MOST_THEMES = 64
 PAGES_A_THEME = 4
 POWER_STEPS = 2
@@ -28,36 +30,31 @@ class Space:
         # Not the catalogue itself, which would then never leave the cache.
         self._concepts, self._lexical = catalogue.concepts, catalogue.vectors
         live = np.flatnonzero(~catalogue.gone)
-        sample = live[
-            np.argsort(catalogue.keys[live])[:SAMPLE_PAGES]
-        ]  # keys are hashes: a steady random draw
+        # Keys are hashes, so the lowest are a steady random draw.
+        sample = live[np.argsort(catalogue.keys[live])[:SAMPLE_PAGES]]
         shared = np.bincount(self._concepts.take(sample).items, minlength=len(catalogue.concept_ids)) > 1
         self._places = (np.cumsum(shared) * shared).astype(np.int32)  # 0 for a concept of one page only
         self._width = int(shared.sum()) + 1
 
-        pages = self._flattened(sample)
+        # In blocks, as a web process keeps the memory of its largest passing arrays.
+        pages = vstack([self._flattened(rows) for rows in np.array_split(sample, BLOCKS)], "csr")
         self._themes = _leading_directions(pages, min(MOST_THEMES, len(sample) // PAGES_A_THEME))
-        parts = _unit(pages @ self._themes), self._lexical[sample]
+        parts = self._parts(pages, sample)
         self._usual = [part.sum(axis=0) / np.float32(len(sample) + FEW_PAGES) for part in parts]
-        vectors = self.vectors(sample)
+        vectors = self._joined(parts)
         self._covariance = vectors.T @ vectors / np.float32(max(len(sample), 1))
 
     def vectors(self, rows: NDArray[np.integer]) -> Vectors:
         """Unit vectors, less what all pages have in common. Zero for a page that we know nothing about."""
-        thematic, lexical = (
-            _unit(part - usual) * part.any(axis=1, keepdims=True)
-            for part, usual in zip(
-                (_unit(self._flattened(rows) @ self._themes), self._lexical[rows]), self._usual, strict=True
-            )
-        )
-        return _unit(np.hstack([thematic, LEXICON_PART * lexical]))
+        return self._joined(self._parts(self._flattened(rows), rows))
 
-    def overlap(self, rows: NDArray[np.integer]) -> Vectors:
-        """Cosines (pages, pages) of the concepts themselves, which hold even in a site's most usual field."""
+    def vectors_and_overlap(self, rows: NDArray[np.integer]) -> tuple[Vectors, Vectors]:
+        """The overlap is the cosines (pages, pages) of the concepts themselves.
+
+        It holds even in a site's most usual field, of which the vectors keep little.
+        """
         pages = self._flattened(rows)
-        used, places = np.unique(pages.indices, return_inverse=True)
-        narrow = csr_array((pages.data, places, pages.indptr), shape=(len(rows), len(used)))
-        return narrow @ narrow.toarray().T
+        return self._joined(self._parts(pages, rows)), (pages @ pages.T).toarray()
 
     def chance(self, vectors: Vectors) -> NDArray[np.float32]:
         """The spread of each vector's cosine with pages taken at random: wider in a crowded field."""
@@ -65,10 +62,22 @@ class Space:
 
     def _flattened(self, rows: NDArray[np.integer]) -> csr_array:
         pages = self._concepts.take(rows)
-        places = self._places[pages.items]
+        places = self._places.take(pages.items)
         values, owners = pages.values**FLATTENING * (places > 0), pages.owners()
-        values /= np.sqrt(np.bincount(owners, values**2, len(rows)) + 1e-9)[owners]
-        return csr_array((values, places, pages.starts.astype(np.int32)), shape=(len(rows), self._width))
+        values /= np.sqrt(np.bincount(owners, values**2, len(rows)) + 1e-9).take(owners)
+        matrix = csr_array((values, places, pages.starts.astype(np.int32)), shape=(len(rows), self._width))
+        matrix.eliminate_zeros()
+        return matrix
+
+    def _parts(self, pages: csr_array, rows: NDArray[np.integer]) -> tuple[Vectors, Vectors]:
+        return unit(pages @ self._themes), self._lexical[rows]
+
+    def _joined(self, parts: tuple[Vectors, Vectors]) -> Vectors:
+        thematic, lexical = (
+            unit(part - usual) * part.any(axis=1, keepdims=True)
+            for part, usual in zip(parts, self._usual, strict=True)
+        )
+        return unit(np.hstack([thematic, LEXICON_PART * lexical]))
 
 
 _spaces: WeakKeyDictionary[Catalogue, Space] = WeakKeyDictionary()
@@ -86,11 +95,6 @@ def _leading_directions(pages: csr_array, count: int) -> Vectors:
     basis = np.random.default_rng(0).standard_normal((pages.shape[0], count), np.float32)
     for _ in range(POWER_STEPS):
         basis = np.linalg.qr(pages @ (pages.T @ basis))[0]
-    directions = pages.T @ basis
-    strengths, turn = np.linalg.eigh(directions.T @ directions)
+    strengths, turn = np.linalg.eigh(basis.T @ (pages @ (pages.T @ basis)))
     real = strengths > 1e-3  # a repetitive site has fewer directions than were asked for
-    return (directions @ (turn[:, real] / np.sqrt(strengths[real]))).astype(np.float32)
-
-
-def _unit(vectors: Vectors) -> Vectors:
-    return vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=1, keepdims=True)), 1e-6)
+    return pages.T @ (basis @ (turn[:, real] / np.sqrt(strengths[real])))

@@ -1,16 +1,10 @@
 """How muted concepts and unwanted pages are kept out of the net and out of recommendations."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import NDArray
 
+from agents.catalogue import Catalogue
 from agents.wup.history import History, among
-
-if TYPE_CHECKING:
-    from agents.catalogue import Catalogue
 
 # A page is about a muted subject if one of its leading concepts is muted, or this share of them all.
 LEADING_CONCEPTS = 5

@@ -1,6 +1,6 @@
 """Names an interest area after the concept that its pages share."""
 
-from collections import Counter
+import sys
 from collections.abc import Collection
 from functools import lru_cache
 
@@ -33,51 +33,53 @@ def naming_concepts(
     mentions = weights.repeat(lengths)
     presence = np.bincount(places, catalogue.concepts.values[positions] ** FLATTENING * mentions)
     reach = np.sqrt(np.bincount(places, mentions))
-    titled = columns.searchsorted(catalogue.title_concepts[rows, 0]).clip(max=len(columns) - 1)
-    tried = {*np.argsort(-presence * reach, kind="stable")[:CANDIDATES].tolist(), *titled.tolist()}
-    kinds: Counter[str] = Counter()
-    for row, weight in zip(rows.tolist(), weights.tolist(), strict=True):
-        for concept, bonus in _kinds_of_subject(catalogue, row).items():
-            kinds[concept] += bonus * weight
-    scores = {}
-    for place in sorted(tried):
-        concept = catalogue.concept_ids[columns[place]]
-        score = (presence[place] + kinds[concept]) * reach[place] * _fitness(concept)
-        scores[concept] = score * (LOYALTY if concept in previous else 1)
-    return sorted(scores, key=scores.__getitem__, reverse=True)
+    tried, titled = np.zeros(len(columns), np.bool_), catalogue.title_concepts[rows, 0]
+    tried[np.argsort(-presence * reach, kind="stable")[:CANDIDATES]] = True
+    tried[columns.searchsorted(titled[titled >= 0])] = True
+    names = [catalogue.concept_ids[column] for column in columns[tried].tolist()]
+    scores = (presence[tried] + _bonuses(catalogue, rows, weights, names)) * reach[tried]
+    scores *= [_fitness(name) * (LOYALTY if name in previous else 1) for name in names]
+    return [names[place] for place in np.argsort(-scores, kind="stable").tolist()]
 
 
-def _kinds_of_subject(catalogue: Catalogue, row: int) -> dict[str, float]:
-    """What the page's title and leading concept name, and what those are kinds of, each with its bonus."""
-    subjects = [(catalogue.top_concepts[row, 0], LEADING_BONUS)]
-    subjects += [(column, TITLE_BONUS) for column in catalogue.title_concepts[row].tolist()]
-    bonuses: dict[str, float] = {}
-    for column, bonus in subjects:
-        for kind, steps in _kinds(catalogue.concept_ids[column]) if column >= 0 else ():
-            bonuses[kind] = max(bonuses.get(kind, 0), bonus * A_STEP_UP**steps)
-    return bonuses
+def _bonuses(
+    catalogue: Catalogue, rows: NDArray[np.int32], weights: NDArray[np.float32], names: list[str]
+) -> list[float]:
+    """What each name earns from pages whose title or leading concept is it, or is a kind of it."""
+    totals = dict.fromkeys(names, 0.0)
+    subjects = catalogue.top_concepts[rows, 0].tolist(), catalogue.title_concepts[rows].tolist()
+    for leading, titled, weight in zip(*subjects, weights.tolist(), strict=True):
+        best: dict[str, float] = {}
+        for column in {leading, *titled} - {-1}:
+            bonus = TITLE_BONUS if column in titled else LEADING_BONUS
+            for kind, steps in _kinds(catalogue.concept_ids[column]).items():
+                if kind in totals:
+                    best[kind] = max(best.get(kind, 0), bonus * A_STEP_UP**steps)
+        for kind, bonus in best.items():
+            totals[kind] += bonus * weight
+    return list(totals.values())
 
 
-@lru_cache(maxsize=8192)
-def _kinds(concept_id: str) -> list[tuple[str, int]]:
+@lru_cache(maxsize=4096)
+def _kinds(concept_id: str) -> dict[str, int]:
+    """The concept and all that it is a kind of, each with the steps that lead up there."""
     lexicon = open_lexicon()
-    row = int(lexicon.rows([concept_id])[0])
-    return (
-        [(concept_id, 0)] if row < 0 else [(lexicon.id_of(up), steps) for up, steps in ancestors(row).items()]
-    )
+    if (row := lexicon.row(concept_id)) < 0:
+        return {concept_id: 0}
+    return {sys.intern(lexicon.id_of(up)): steps for up, steps in ancestors(row).items()}
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def _fitness(concept_id: str) -> float:
     if concept_id.startswith(TERM_PREFIX):
         return NAME_FITNESS
     if not concept_id.endswith("-n"):
         return NOT_A_NOUN_FITNESS
     lexicon = open_lexicon()
-    rows = lexicon.rows([concept_id])
-    if lexicon.is_instance(rows)[0]:
+    row = lexicon.row(concept_id)
+    if lexicon.is_instance(row):
         return NAME_FITNESS
-    return float(np.interp(lexicon.information_content(rows)[0], INFORMATION, FITNESS))
+    return float(np.interp(lexicon.information_content(row), INFORMATION, FITNESS))
 
 
 def concept_label(concept_id: str, catalogue: Catalogue, language: str) -> str:

@@ -19,13 +19,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from agents.catalogue import Catalogue
 from agents.wup.history import History
 from agents.wup.muting import muted_columns, muted_share
 
 if TYPE_CHECKING:
     import networkx as nx
-
-    from agents.catalogue import Catalogue
 
 MAX_NODES = 160
 ARC_CONCEPTS = 12  # only a page's leading concepts are joined by arcs

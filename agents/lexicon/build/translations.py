@@ -26,7 +26,7 @@ from agents.reading.tokens import without_accents
 
 ENCODED_FREQUENCY = 4e-7
 NEAREST = 3
-GUESS_LIKENESS = 0.72
+GUESS_LIKENESS, NAME_LIKENESS = 0.72, 0.95
 GUESS_TRUST = 0.25
 SHARPNESS = 5.0
 UNKNOWN_LIKENESS = 0.6
@@ -49,10 +49,8 @@ class Translator:
         self._spoken_as: dict[int, list[tuple[str, float]]] = defaultdict(list)  # P(English lemma | synset)
         for key, senses in core.senses.items():
             for sense in senses:
-                share = (core.frequencies[key] * sense.probability + 1e-9) / core.synset_frequencies[
-                    sense.row
-                ]
-                self._spoken_as[sense.row].append((key, share))
+                uses = core.frequencies[key] * sense.probability + 1e-9
+                self._spoken_as[sense.row].append((key, uses / core.synset_frequencies[sense.row]))
 
     def write(self, language: str, output: Output) -> None:
         core = self._core
@@ -113,11 +111,8 @@ class Translator:
 
     def _guess_missing(self, language: str, listings: Listings, vector_of: dict[str, np.ndarray]) -> None:
         """Give common words the main senses of the English words that are nearest to them."""
-        core, own, english = (
-            self._core,
-            wordfreq.get_frequency_dict(language),
-            wordfreq.get_frequency_dict("en"),
-        )
+        core = self._core
+        own, english = wordfreq.get_frequency_dict(language), wordfreq.get_frequency_dict("en")
         listed = set(listings.trust)
         keys = [key for key in vector_of if key not in core.stop_words[language]]
         for start in range(0, len(keys), 1000):
@@ -143,19 +138,11 @@ class Translator:
                     senses = [sense for sense in core.senses[word] if core.synsets[sense.row].pos in allowed]
                     total = sum(sense.probability for sense in senses)
                     for sense in senses:
-                        is_name = not sense.spelling.islower() and alike < 0.95
-                        if (
-                            alike > GUESS_LIKENESS
-                            and sense.probability > 0.12 * max(total, 0.5)
-                            and not is_name
-                        ):
-                            spelling = (
-                                sense.spelling
-                                if word == key
-                                else key
-                                if sense.spelling.islower()
-                                else key.title()
-                            )
+                        is_name = not sense.spelling.islower()
+                        close = alike >= NAME_LIKENESS if is_name else alike > GUESS_LIKENESS
+                        if close and sense.probability > 0.12 * max(total, 0.5):
+                            cased = key.title() if is_name else key
+                            spelling = sense.spelling if word == key else cased
                             listings.guess(key, sense.row, spelling, GUESS_TRUST)
 
     def _borrow_names(self, listings: Listings, frequencies: dict[str, float]) -> None:

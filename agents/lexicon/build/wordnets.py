@@ -51,10 +51,8 @@ def read_listings(nltk_data: Path, language: str, core: Core) -> Listings:
     for table, trust in tables.items():
         lines = (nltk_data / "corpora" / f"{table}.tab").read_text("utf-8").splitlines()
         for synset_id, kind, text in (line.split("\t") for line in lines if line.count("\t") == 2):
-            row, spelling = (
-                row_of.get(synset_id.replace("-s", "-a")),
-                clean(text, 80).replace("_", " ").strip(),
-            )
+            row = row_of.get(synset_id.replace("-s", "-a"))
+            spelling = clean(text, 80).replace("_", " ").strip()
             if row is None or not kind.endswith("lemma") or not _WORDS.fullmatch(spelling):
                 continue
             synset = core.synsets[row]
