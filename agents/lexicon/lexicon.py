@@ -17,6 +17,8 @@ POS_LETTERS = "nvar"
 OFFSETS = 10**8
 INSTANCE, COUNTABLE, PERSON = 1, 2, 4
 _SYNSET_ID = re.compile(r"[0-9]{8}-[nvar]")
+# ISO 639-2, which library and archive software writes in place of a language tag.
+_THREE_LETTER_CODES = {"eng": "en", "ita": "it", "spa": "es", "por": "pt", "fra": "fr", "fre": "fr"}
 
 
 def synset_number(concept_id: str) -> int:
@@ -28,8 +30,9 @@ def synset_number(concept_id: str) -> int:
 
 @lru_cache(maxsize=256)
 def primary_language(tag: str | None) -> str:
-    """Return "pt" for "pt-BR" or "PT_br", and "" for what names no language."""
+    """Return "pt" for "pt-BR", "PT_br" or "por", and "" for what names no language."""
     primary = re.split(r"[-_,;\s]", (tag or "").strip().lower(), maxsplit=1)[0]
+    primary = _THREE_LETTER_CODES.get(primary, primary)
     return primary if re.fullmatch("[a-z]{2,3}", primary) and primary not in {"und", "mul", "zxx"} else ""
 
 
