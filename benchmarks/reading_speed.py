@@ -14,16 +14,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from nltk.wsd import lesk
 from threadpoolctl import threadpool_limits
 
 from agents.lexicon.build.wordnet import open_wordnet
 from agents.lexicon.lexicon import open_lexicon
-from agents.lexicon.similarity import wu_palmer
 from agents.lexicon.store import DATA
 from agents.pages_file import PageText, read_pages_file
-from agents.reading.bulk import read_many
 from agents.reading.reader import read_page
 
 PEER_PAGES = 100
@@ -50,11 +47,11 @@ def read_with_siteif(pages: Sequence[PageText]) -> None:
         read_page(page.title, page.text, language=page.language)
 
 
-def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+def seconds(work: Callable[[], object]) -> float:
     gc.freeze()  # No one pays for collecting garbage among the others' objects.
-    start = clock()
+    start = time.process_time()
     work()
-    return clock() - start
+    return time.process_time() - start
 
 
 def words_in(pages: Sequence[PageText]) -> int:
@@ -68,8 +65,8 @@ def main() -> None:
     arguments = parser.parse_args()
     pages = list(read_pages_file(arguments.folder / "pages.jsonl.gz"))
     sample = pages[:: max(len(pages) // PEER_PAGES, 1)]
-    wordnet, lexicon = open_wordnet(arguments.nltk_data), open_lexicon()
-    stop_words = set(lexicon.store.json("stop_words")["en"])
+    wordnet = open_wordnet(arguments.nltk_data)
+    stop_words = set(open_lexicon().store.json("stop_words")["en"])
 
     with threadpool_limits(1):
         # NLTK caches the synsets that it parses, so a long run lies between its first and second pass.
@@ -78,9 +75,6 @@ def main() -> None:
             for name, skipped in (("first pass", ()), ("cached", ()), ("cached, no stop words", stop_words))
         }
         ours = words_in(pages) / seconds(lambda: read_with_siteif(pages))
-        rows = np.random.default_rng(0).choice(lexicon.pos_starts[2], (2, 2000))
-        pairs = 2000**2 / seconds(lambda: wu_palmer(*rows))
-    bulk = words_in(pages) / seconds(lambda: sum(1 for _ in read_many(pages)), time.perf_counter)
     opening = float(subprocess.check_output([sys.executable, "-c", OPEN_LEXICON]))
     size = sum(path.stat().st_size for path in DATA.rglob("*") if path.is_file())
 
@@ -88,8 +82,6 @@ def main() -> None:
     print(f"| SiteIF, one core | {ours:,.0f} words/s |")
     for name, peer in peers.items():
         print(f"| NLTK `lesk` loop, {name} | {peer:,.0f} words/s (SiteIF: {ours / peer:.1f} times) |")
-    print(f"| SiteIF, bulk reading of {len(pages):,} pages on all cores | {bulk:,.0f} words/s |")
-    print(f"| Wu-Palmer, 2,000 x 2,000 synsets | {pairs / 1e6:.0f} million pairs/s |")
     print(f"| Lexicon: size; import and open | {size / 1e6:.1f} MB; {opening:.2f} s |")
 
 

@@ -83,10 +83,10 @@ class Passage:
     def _running_sums(self) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
         telling = self.records["row"] >= 0
         width = self._lexicon.dimensions
-        # Six times quicker than the plain way: rows a power of two apart would evict each other from the
-        # processor's cache, and as complex numbers the columns add up two at a time.
+        # Padded, as rows a power of two apart would evict each other from the processor's cache.
         sums = np.zeros((telling.sum() + 1, width + PADDING), dtype=np.float32)[:, :width]
         sums[1:] = self.vectors[telling]
+        # As complex numbers, the columns add up two at a time.
         np.cumsum(sums.view(np.complex64), axis=0, out=sums.view(np.complex64))
         return sums, np.concatenate([[0], np.cumsum(telling)])
 

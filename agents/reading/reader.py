@@ -1,4 +1,4 @@
-"""Reads a page as its concepts."""
+"""Reads a page as its concepts: the SiteIF paper's document representation."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -25,6 +25,7 @@ MAX_TEXT_LENGTH = 500_000
 MAX_TITLE_LENGTH = 1_000
 MAX_HEADINGS_LENGTH = 20_000
 PASSAGE_WORDS = 3_000
+WORKING_BYTES = 24 << 20
 
 
 class Reader:
@@ -62,6 +63,9 @@ class Reader:
 
 @lru_cache(maxsize=8)
 def reader_for(language: str) -> Reader:
+    # Once a block this large has been freed, glibc keeps a page's working memory for the next page,
+    # instead of returning it to the system and faulting it in again.
+    np.empty(WORKING_BYTES, np.uint8)
     return Reader(open_lexicon(), language)
 
 

@@ -1,6 +1,7 @@
 """SiteIF's user model: a semantic net of concepts, joined where they occurred on the same page.
 
-With x(p, c) the weight of concept c in page p, and e(p) the engagement of the visit:
+This is the paper's modelling phase. With x(p, c) the weight of concept c in page p, and e(p) the
+engagement of the visit:
 
     w(p)      = e(p) * 2 ** (-age(p) / half-life)
     node(c)   = sum over p of w(p) * x(p, c)

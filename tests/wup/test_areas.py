@@ -1,12 +1,13 @@
 import random
 
+import numpy as np
 import pytest
 
 from agents.catalogue import Catalogue, Entry
 from agents.lexicon.lexicon import open_lexicon
 from agents.reading.concepts import Concept, Reading
 from agents.wup.areas import MOST_AREAS, find_areas
-from agents.wup.naming import area_name
+from agents.wup.naming import CANDIDATES, area_name, naming_concepts
 from agents.wup.net import build_net
 
 BIRD, ENTITY, ABSTRACTION, RUN = "01503061-n", "00001740-n", "00002137-n", "01926311-v"
@@ -76,6 +77,12 @@ def test_an_area_is_named_for_what_its_subjects_are_and_never_vaguely(magazine):
     )
     [area] = areas_of(magazine, catalogue.urls, catalogue=catalogue)
     assert [area_name(area.concept, catalogue, language) for language in ("en", "it")] == ["Birds", "Uccelli"]
+
+
+def test_a_page_with_no_concept_in_its_title_adds_no_name_of_its_own():
+    strong = [f"term:strong{n}" for n in range(CANDIDATES)]
+    catalogue = site_of([{"term:weak": 0.01} | dict.fromkeys(strong, 1)])
+    assert naming_concepts(catalogue, np.array([0]), np.ones(1), ()) == strong
 
 
 def test_few_areas_for_a_reader_of_everything_and_none_for_a_reader_of_nothing(magazine):
