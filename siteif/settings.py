@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from siteif import environment
 from siteif.environment import text, whole_number
 from siteif.home import last_url, prepare_home, secret_key
+from siteif.service import hsts
 
 PACKAGE = Path(__file__).parent
 # A wheel holds templates and static files inside the package, a checkout beside it.
@@ -37,9 +38,16 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 if _url.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _url.netloc
-    # HSTS speaks only for what is ours: not for subdomains, and not for a host that we have one path of.
-    SECURE_HSTS_SECONDS = 0 if _url.path else 180 * 86400
-    SILENCED_SYSTEM_CHECKS = ["security.W004", "security.W005", "security.W021"]
+    match hsts.reach_from(_url):
+        case hsts.Reach.HOST_AND_BELOW:
+            SECURE_HSTS_SECONDS = hsts.SECONDS
+            # Django asks for `preload`. It commits nobody: browsers' list takes only whole domains.
+            SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+        case hsts.Reach.HOST:
+            SECURE_HSTS_SECONDS = hsts.SECONDS
+            SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # includeSubDomains, preload
+        case hsts.Reach.NOWHERE:
+            SILENCED_SYSTEM_CHECKS = ["security.W004"]  # HSTS itself
 
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},

@@ -4,6 +4,7 @@ import re
 import signal
 import socket
 import stat
+from urllib.parse import urlsplit
 
 import pytest
 from django.contrib.auth import authenticate
@@ -14,6 +15,7 @@ from siteif import environment
 from siteif.cli import HELP
 from siteif.service.admin_account import ensure_admin, reset_password
 from siteif.service.checks import check_installation
+from siteif.service.hsts import Reach, reach_from
 from tests.service.family import children, is_alive
 from tests.service.running import free_port
 
@@ -114,9 +116,33 @@ def test_password_is_made_once_and_can_be_reset(db):
         reset_password("nobody")
 
 
-@pytest.mark.parametrize("url", ["https://next.example.org", "https://example.org/next"])
-def test_deploy_check_is_clean_in_production(install, url):
-    assert "no issues" in install(SITEIF_URL=url).run("check", "--deploy", "--fail-level", "WARNING")
+@pytest.mark.parametrize(
+    ("url", "header", "silenced"),
+    [
+        ("https://next.example.org", "max-age=15552000; includeSubDomains; preload", 0),
+        ("https://example.org", "max-age=15552000", 2),
+        ("https://example.org/next", None, 1),
+    ],
+)
+def test_deploy_check_is_clean_and_hsts_binds_no_other_site(story_in, url, header, silenced):
+    installation = story_in(SITEIF_URL=url).installation
+    assert f"no issues ({silenced} silenced)" in installation.run("check", "--deploy")
+    assert installation.start("web").get("/healthz").headers.get("Strict-Transport-Security") == header
+
+
+@pytest.mark.parametrize(
+    ("host", "reach"),
+    [
+        ("next.example.co.uk", Reach.HOST_AND_BELOW),
+        ("example.co.uk", Reach.HOST),
+        ("example.org.", Reach.HOST),
+        ("next.example.org:8443", Reach.NOWHERE),
+        ("localhost", Reach.NOWHERE),
+        ("192.0.2.1", Reach.NOWHERE),
+    ],
+)
+def test_hsts_tells_a_subdomain_from_a_whole_domain(host, reach):
+    assert reach_from(urlsplit(f"https://{host}")) == reach
 
 
 def test_checks_come_with_hints(settings, monkeypatch):
