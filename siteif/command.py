@@ -50,10 +50,21 @@ def migrate() -> None:
         if connection.vendor == "sqlite" and not (path := Path(connection.settings_dict["NAME"])).exists():
             path.touch(mode=0o600)
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        loader = executor.loader
+        if any(
+            app in loader.migrated_apps for app, _ in loader.applied_migrations.keys() - loader.graph.nodes
+        ):
+            raise InputError(
+                f"The database {database_place()} was upgraded by a later SiteIF. "
+                "Install that again, or restore an earlier backup into an empty database."
+            )
+        if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
+def database_place() -> str:
+    return "at DATABASE_URL" if text("DATABASE_URL") else f"in {settings.SITEIF_HOME}"
+
+
 def _unusable(error: Exception) -> InputError:
-    where = "at DATABASE_URL" if text("DATABASE_URL") else f"in {settings.SITEIF_HOME}"
-    return InputError(f"The database {where} cannot be used: {' '.join(str(error).split())}")
+    return InputError(f"The database {database_place()} cannot be used: {' '.join(str(error).split())}")

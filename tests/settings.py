@@ -6,10 +6,11 @@ import shutil
 import tempfile
 
 # Tests never touch the developer's own installation. SITEIF_TEST_DATABASE_URL runs them on PostgreSQL.
+for name in list(os.environ):
+    if name.startswith(("SITEIF_", "DATABASE_URL", "REDIS_URL")) and name != "SITEIF_TEST_DATABASE_URL":
+        del os.environ[name]
 os.environ["SITEIF_HOME"] = tempfile.mkdtemp(prefix="siteif-test-")
 atexit.register(shutil.rmtree, os.environ["SITEIF_HOME"], ignore_errors=True)
-for name in ("DATABASE_URL", "REDIS_URL", "SITEIF_URL"):
-    os.environ.pop(name, None)
 for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(name, "1")
 # Playwright runs an event loop in the main thread, which Django takes for an async context.

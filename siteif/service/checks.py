@@ -15,7 +15,7 @@ TAG = "siteif"
 LEAST_FREE_BYTES = 200 << 20
 SHORTEST_SECRET = 20
 VARIABLES = (
-    *("SITEIF_HOME", "SITEIF_URL", "SITEIF_RATE_LIMIT", "SITEIF_SECRET_KEY"),
+    *("SITEIF_HOME", "SITEIF_URL", "SITEIF_RATE_LIMIT", "SITEIF_SECRET_KEY", "SITEIF_PRIVATE_ADDRESSES"),
     *("SITEIF_TRUSTED_PROXIES", "SITEIF_METRICS_TOKEN", "SITEIF_WEB_PROCESSES"),
 )
 
@@ -38,11 +38,9 @@ def report_warnings() -> None:
 
 def _findings() -> Iterator[tuple[int, str, str]]:
     home, key_file = settings.SITEIF_HOME, settings.SITEIF_HOME / "secret_key"
-    for name in os.environ.keys() - VARIABLES:
-        if name.upper().startswith("SITEIF") and (
-            meant := get_close_matches(name.upper(), VARIABLES, 1, 0.85)
-        ):
-            yield 1, f"{name} is not a setting.", f"Did you mean {meant[0]}?"
+    for name in sorted(name for name in os.environ.keys() - VARIABLES if name.upper().startswith("SITEIF")):
+        for meant in get_close_matches(name.upper(), VARIABLES, n=1, cutoff=0.85):
+            yield 1, f"{name} is not a setting.", f"Did you mean {meant}?"
     if key_file.exists() and key_file.stat().st_mode & 0o077:
         yield 2, "Other users can read the secret key.", f"Run: chmod 600 {key_file}"
     if (free := shutil.disk_usage(home).free) < LEAST_FREE_BYTES:

@@ -30,15 +30,11 @@ def metrics(request: HttpRequest) -> HttpResponse:
     stored: list[str] = []
     with suppress(Error):
         stored = list(_stored())
+    free = shutil.disk_usage(settings.SITEIF_HOME).free
     lines = [
         *_traffic(),
         *_family("database_up", "gauge", "Whether the database answers.", {"": int(bool(stored))}),
-        *_family(
-            "disk_free_bytes",
-            "gauge",
-            "Room in the home.",
-            {"": shutil.disk_usage(settings.SITEIF_HOME).free},
-        ),
+        *_family("disk_free_bytes", "gauge", "Room in the home.", {"": free}),
         *stored,
     ]
     return HttpResponse("".join(lines), "text/plain; version=0.0.4", headers={"Cache-Control": "no-store"})

@@ -86,6 +86,14 @@ def redis():
         yield server
 
 
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_database(request):
+    """The variables for an empty one."""
+    if request.param == "sqlite":
+        return {}
+    return {"DATABASE_URL": request.getfixturevalue("postgres").new_database()}
+
+
 @pytest.fixture
 def full_stack(postgres, redis):
     return {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}

@@ -37,6 +37,12 @@ def wait_for(condition, what="the condition", seconds=PATIENCE_SECONDS):
     return value
 
 
+def assert_refused(result, *words):
+    assert result.returncode == 1
+    assert len(result.stderr.splitlines()) == 1, result.stderr
+    assert all(word in result.stderr for word in words), result.stderr
+
+
 class Installation:
     """A home and an environment. Leaving the `with` block stops whatever was started."""
 

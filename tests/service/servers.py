@@ -65,19 +65,8 @@ class Postgres(Server):
         if os.geteuid() == 0:  # which PostgreSQL refuses
             shutil.chown(self.folder, "nobody")
             self.options["user"] = "nobody"
-        create = [
-            self.programs / "initdb",
-            "-D",
-            ".",
-            "-U",
-            "siteif",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--no-sync",
-        ]
-        subprocess.run([*create, "--no-locale"], check=True, **self.options)
+        arguments = ["-D.", "-Usiteif", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
+        subprocess.run([self.programs / "initdb", *arguments], check=True, **self.options)
         self.command = [self.programs / "postgres", "-D", ".", "-F", "-k", "", "-h", "127.0.0.1"]
         self.command += ["-p", str(self.port)]
         self._numbers = count()

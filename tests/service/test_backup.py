@@ -1,12 +1,15 @@
 import gzip
 import json
+import os
 import stat
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
 
 from tests.service.make_backup import BACKUPS
+from tests.service.running import assert_refused
 from tests.service.story import ORIGIN, PAGES, STEPS, VISITORS
 
 
@@ -18,6 +21,10 @@ def tables(data):
         else:
             rows.append(dict(zip(columns, line, strict=True)))
     return found
+
+
+def tables_of(installation):
+    return tables(installation.attempt("backup", "-", text=False).stdout)
 
 
 @pytest.mark.parametrize("path", sorted(BACKUPS.iterdir()), ids=lambda path: path.stem)
@@ -33,7 +40,7 @@ def test_every_versions_fixture_restores(path, install):
         f"/api/v1/sites/{site['key']}/visits", {"url": f"{ORIGIN}/", "visitor": VISITORS[0]}
     ).json()
     assert {page["url"] for page in shown["recommendations"][:2]} == {f"{ORIGIN}/basalt", f"{ORIGIN}/ash"}
-    now = tables(installation.attempt("backup", "-", text=False).stdout)
+    now = tables_of(installation)
     assert len(now["tracking.visit"]) == len(VISITORS) * STEPS + 2
     assert len(now["catalog.site_staff"]) == 1
 
@@ -49,12 +56,8 @@ def test_sqlite_to_postgresql_and_back_changes_nothing(install, postgres):
     assert len(seen[0]["profiles.profile"]) == len(VISITORS)
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_backup_is_consistent_while_visits_arrive(story_in, database, request, tmp_path):
-    variables = (
-        {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if database != "sqlite" else {}
-    )
-    story, path = story_in(**variables), tmp_path / "live.backup"
+def test_backup_is_consistent_while_visits_arrive(story_in, either_database, tmp_path):
+    story, path = story_in(**either_database), tmp_path / "live.backup"
     service = story.installation.start("serve")
     with ThreadPoolExecutor() as background:
         saving = background.submit(story.installation.run, "backup", path)
@@ -75,7 +78,7 @@ def test_backup_is_consistent_while_visits_arrive(story_in, database, request, t
     assert "Stop it first" in story.installation.attempt("restore", path, "--replace").stderr
     service.stop()
     story.installation.run("restore", path, "--replace")
-    assert tables(story.installation.attempt("backup", "-", text=False).stdout) == found
+    assert tables_of(story.installation) == found
 
 
 def test_damaged_foreign_and_later_files_change_nothing(seed, story_in, tmp_path):
@@ -94,11 +97,11 @@ def test_damaged_foreign_and_later_files_change_nothing(seed, story_in, tmp_path
         ("later SiteIF (9.0)", gzip.compress(later + b"".join(lines[1:]))),
     ]
     installation.add_site("https://other.example.org")
-    before = tables(installation.attempt("backup", "-", text=False).stdout)
+    before = tables_of(installation)
     for message, data in files:
         result = installation.attempt("restore", "-", "--replace", input=data, text=False)
         assert (result.returncode, message in result.stderr.decode()) == (1, True), result.stderr
-    assert tables(installation.attempt("backup", "-", text=False).stdout) == before
+    assert tables_of(installation) == before
 
 
 def test_rows_of_an_earlier_schema_are_migrated(install, postgres):
@@ -119,6 +122,21 @@ def test_rows_of_an_earlier_schema_are_migrated(install, postgres):
     for installation in (install(), install(DATABASE_URL=postgres.new_database())):
         result = installation.attempt("restore", "-", input=data, text=False)
         assert result.returncode == 0, result.stderr
-        now = tables(installation.attempt("backup", "-", text=False).stdout)
+        installation.run("password")
+        now = tables_of(installation)
         assert now["contenttypes.contenttype"][0] == {"id": 7, "app_label": "old", "model": "thing"}
         assert now["catalog.site"] == []
+
+
+def test_a_backup_that_would_be_of_no_use_is_refused(install, story_in, tmp_path):
+    elsewhere, installation = install(), story_in().installation
+    assert_refused(elsewhere.attempt("backup", tmp_path / "empty"), str(elsewhere.home), "is empty")
+    assert_refused(installation.attempt("backup", f"{tmp_path}/missing/"), "No such file or directory")
+    assert not (tmp_path / "empty").exists() and not (tmp_path / "missing").exists()
+    screen, terminal = os.openpty()
+    result = installation.attempt(
+        "backup", "-", capture_output=False, stdout=terminal, stderr=subprocess.PIPE
+    )
+    os.close(screen)
+    os.close(terminal)
+    assert_refused(result, "terminal")

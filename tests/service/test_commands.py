@@ -1,29 +1,28 @@
 """What an operator meets at the command line."""
 
 import re
+import runpy
 import signal
 import socket
 import stat
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
 from django.contrib.auth import authenticate
 from django.core.management import get_commands
+from django.utils import timezone
 
 from agents.errors import InputError
 from siteif import environment
 from siteif.cli import HELP
 from siteif.service.admin_account import ensure_admin, reset_password
-from siteif.service.checks import check_installation
+from siteif.service.checks import VARIABLES, check_installation
 from siteif.service.hsts import Reach, reach_from
+from siteif.service.management.commands import status
+from siteif.service.models import PassRun
 from tests.service.family import children, is_alive
-from tests.service.running import free_port
-
-
-def assert_refused(result, *words):
-    assert result.returncode == 1
-    assert len(result.stderr.splitlines()) == 1, result.stderr
-    assert all(word in result.stderr for word in words), result.stderr
+from tests.service.running import ROOT, assert_refused, free_port
 
 
 def test_help_names_every_command_of_ours(install):
@@ -81,6 +80,7 @@ def test_database_that_cannot_be_used(install):
         ("SITEIF_URL", "https://example.org/?page=1"),
         ("SITEIF_URL", "https://me:hunter2@example.org"),
         ("SITEIF_TRUSTED_PROXIES", "proxy"),
+        ("SITEIF_WEB_PROCESSES", "0"),
         ("DATABASE_URL", "mysql://me:hunter2@127.0.0.1/siteif"),
         ("DATABASE_URL", "postgres://me:hunter2/x@127.0.0.1/siteif"),
         ("DATABASE_URL", "hunter2"),
@@ -88,15 +88,10 @@ def test_database_that_cannot_be_used(install):
         ("REDIS_URL", "redis://:hunter2/x@127.0.0.1"),
     ],
 )
-def test_wrong_variable_is_named_and_its_password_is_not(name, value, monkeypatch, tmp_path):
+def test_wrong_variable_is_named_and_its_password_is_not(name, value, monkeypatch):
     monkeypatch.setenv(name, value)
     with pytest.raises(InputError, match=name) as raised:
-        (
-            environment.public_url(),
-            environment.networks("SITEIF_TRUSTED_PROXIES"),
-            environment.database(tmp_path),
-        )
-        environment.redis_url()
+        runpy.run_path(ROOT / "siteif/settings.py")
     assert "hunter2" not in str(raised.value)
 
 
@@ -152,3 +147,34 @@ def test_checks_come_with_hints(settings, monkeypatch):
     hints = {warning.id: warning.hint for warning in check_installation()}
     assert hints.keys() == {"siteif.W001", "siteif.W004", "siteif.W006"}
     assert hints["siteif.W001"] == "Did you mean SITEIF_RATE_LIMIT?"
+
+
+def test_every_variable_is_in_the_checks_the_manual_and_compose():
+    def named(pattern, *files):
+        return {name for file in files for name in re.findall(pattern, (ROOT / file).read_text())}
+
+    read = named(r'"(SITEIF_\w+)"', "siteif/settings.py", "siteif/environment.py", "siteif/home.py")
+    assert read == set(VARIABLES) == named(r"\n\| `(SITEIF_\w+)`", "docs/deployment.md")
+    assert read == named(r"\$\{(SITEIF_\w+)", "docker-compose.yml") | {"SITEIF_HOME"}
+
+
+def test_a_database_of_a_later_version_is_left_alone(story_in):
+    installation = story_in().installation
+    installation.shell("""
+from django.db.migrations.recorder import MigrationRecorder
+MigrationRecorder.Migration.objects.create(app="catalog", name="9999_future")
+""")
+    assert_refused(installation.attempt("serve", "--port", 0), "later SiteIF")
+
+
+def test_status_fails_for_a_queue_without_a_worker(db):
+    def started(name, seconds_ago, running=False):
+        PassRun(name, timezone.now() - timedelta(seconds=seconds_ago), running).save()
+
+    started("absorb", 90)
+    started("crawl", 1)
+    started("refit", 900, running=True)
+    with pytest.raises(InputError, match=r"at work on visits\."):
+        status.Command().handle()
+    started("absorb", 1)
+    status.Command().handle()

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.needs import require
-from tests.service.running import ROOT, free_port
+from tests.service.running import ROOT, free_port, wait_for
 from tests.service.servers import Redis
 from tests.service.story import Story
 
@@ -85,4 +85,4 @@ def test_its_commands_and_health_checks_work_as_plain_processes(install, postgre
         story = Story(machines["web"], seed.key)
         story.tell(running["web"])
         story.assert_ends_as(running["web"], undisturbed)
-        assert all(map(is_healthy, running))
+        wait_for(lambda: all(map(is_healthy, running)), "the health checks to pass")

@@ -2,18 +2,12 @@ import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 from tests.service.family import children, is_alive
 from tests.service.running import wait_for
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_worker_killed_in_mid_transaction(story_in, undisturbed, database, request):
-    variables = (
-        {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if database != "sqlite" else {}
-    )
-    story = story_in("stall_once_while_absorbing", **variables)
+def test_worker_killed_in_mid_transaction(story_in, undisturbed, either_database):
+    story = story_in("stall_once_while_absorbing", **either_database)
     service, mark = story.installation.start("serve"), story.installation.home / "stalled"
     with ThreadPoolExecutor() as background:
         telling = background.submit(story.tell, service)

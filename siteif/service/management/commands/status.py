@@ -5,23 +5,26 @@ from django.utils import timezone
 from agents.errors import InputError
 from siteif.command import DatabaseCommand
 from siteif.recommend.health import backlog
-from siteif.schedule import PASSES
+from siteif.schedule import PASSES, QUEUES
 from siteif.service.models import PassRun
 
 SILENT_SECONDS = 60
 
 
 class Command(DatabaseCommand):
-    help = "Shows the backlog and each periodic pass. Fails if no worker has started a pass for a minute."
+    help = "Shows the backlog and each periodic pass. Fails if a queue has had no worker for a minute."
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.stdout.write("Visits waiting: {:,}, the oldest for {:.0f} s".format(*backlog()))
-        runs = PassRun.objects.filter(name__in=PASSES).order_by("name")
-        ages = [(timezone.now() - run.started_at).total_seconds() for run in runs]
-        for run, age in zip(runs, ages, strict=True):
+        served = set()
+        for run in PassRun.objects.filter(name__in=PASSES).order_by("name"):
+            plan, age = PASSES[run.name], (timezone.now() - run.started_at).total_seconds()
             state = "running" if run.running else f"took {run.seconds:.2f} s"
-            self.stdout.write(f"{run!s:28} {age:7.0f} s ago, {state}  {run.error}".rstrip())
-        if min(ages, default=SILENT_SECONDS) >= SILENT_SECONDS:
+            self.stdout.write(f"{plan.title:28} {age:7.0f} s ago, {state}  {run.error}".rstrip())
+            if age - run.seconds < SILENT_SECONDS or (run.running and age < plan.limit):
+                served.add(plan.queue)
+        if idle := [queue for queue in QUEUES if queue not in served]:
             raise InputError(
-                "No worker is at work. Start `siteif serve`, or `siteif worker` beside the web server."
+                f"No worker is at work on {', '.join(idle)}. "
+                "Start `siteif serve`, or `siteif worker` beside the web server."
             )
