@@ -8,7 +8,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby
 from typing import IO, Any
 
 import orjson
@@ -27,7 +27,6 @@ from siteif.service.backup import FORMAT, KIND
 from siteif.service.locks import exclusive
 
 LONGEST_LINE = 256 << 20
-ROWS_A_BATCH = 500
 ESCAPED_NUL = re.compile(rb"(?<!\\)((?:\\\\)*)\\u0000")
 DAMAGE = (gzip.BadGzipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, ValidationError)
 OTHER_CONNECTIONS = """
@@ -137,9 +136,9 @@ def _insert(model: type[Model], columns: list[str], rows: Iterator[list[Any]]) -
                 for row in rows:
                     copy.write_row(prepared(row))
         else:
-            statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})"
-            while batch := list(islice(rows, ROWS_A_BATCH)):
-                cursor.executemany(statement, [prepared(row) for row in batch])
+            # The driver takes one row at a time, where Django's cursor would keep them all.
+            statement = f"INSERT INTO {target} VALUES ({', '.join('?' * len(fields))})"
+            connection.connection.executemany(statement, map(prepared, rows))
 
 
 def _reader(field: Field) -> Callable[[Any], Any] | None:
