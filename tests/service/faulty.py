@@ -13,6 +13,7 @@ from siteif.cli import main
 
 def stall_once_while_absorbing():
     """With the nets written and not yet committed."""
+    django.setup()
     from django.conf import settings
 
     from siteif.profiles import absorb
@@ -71,10 +72,5 @@ def use_a_later_lexicon():
 
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "siteif.settings"
-    fault = globals()[os.environ["FAULT"]]
-    if fault is use_a_later_lexicon:  # before anything has imported the reader's version
-        fault()
-    django.setup()
-    if fault is not use_a_later_lexicon:
-        fault()
+    globals()[os.environ["FAULT"]]()
     main()

@@ -8,13 +8,12 @@ def test_an_erased_name_is_not_left_in_the_database_file(tmp_path):
         installation.run(
             "import", "visits", installation.add_site("https://example.org")["key"], log, "--end-now"
         )
-        path = installation.shell(
+        installation.shell(
             "from django.db import connection\n"
             "from siteif.profiles.store import erase\n"
             "from siteif.tracking.models import Visitor\n"
             "erase(Visitor.objects.get(name='zorblax'), 'admin')\n"
-            "connection.cursor().execute('PRAGMA wal_checkpoint(TRUNCATE)')\n"
-            "print(connection.settings_dict['NAME'])"
+            "connection.cursor().execute('PRAGMA wal_checkpoint(TRUNCATE)')"
         )
-        stored = (tmp_path / path.strip()).read_bytes()
+    stored = (installation.home / "siteif.sqlite3").read_bytes()
     assert b"ann" in stored and b"zorblax" not in stored
