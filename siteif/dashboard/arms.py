@@ -1,5 +1,6 @@
 """The live test's result, from the visits of the visitors who are in it."""
 
+import time
 from dataclasses import asdict
 from typing import Any
 
@@ -22,7 +23,11 @@ def measure_live_test(site: Site) -> dict[str, Any]:
     comparisons = {name: compare(ours[name], plain[name]) for name in ours}
     return {
         "started": started,
+        "measured": time.time(),
         "visitors": [ours["pages"].size, plain["pages"].size],
+        "rates": {
+            name: [arm[name].rate if arm[name].size else None for arm in (ours, plain)] for name in ours
+        },
         "measures": {
             name: asdict(found) | {"sign": found.sign} for name, found in comparisons.items() if found
         },

@@ -52,17 +52,24 @@ def live_test(site: Site, summary: Summary) -> dict[str, Any] | None:
         return None
     # Until the next summary, the stored figures may be those of an earlier test.
     stored = summary.live_test if summary.live_test.get("started") == started else {}
-    measures = [_measure(name, found) for name, found in stored.get("measures", {}).items()]
+    measures, rates = stored.get("measures", {}), stored.get("rates", {})
     return {
         "started": started,
         "visitors": stored.get("visitors", [0, 0]),
-        "measures": measures,
-        "missing": [
-            LIVE_MEASURES[name][0] for name in LIVE_MEASURES if name not in stored.get("measures", {})
+        "measures": [_measure(name, found) for name, found in measures.items()],
+        "undecided": [
+            _undecided(name, rates.get(name, [None, None])) for name in LIVE_MEASURES if name not in measures
         ],
         "fewest": FEWEST_VISITORS,
         "fewest_clicking": FEWEST_CONTRIBUTORS,
     }
+
+
+def _undecided(name: str, rates: list[float | None]) -> dict[str, Any]:
+    """A measure with too little data for intervals. An arm without any has no rate."""
+    title, factor, unit = LIVE_MEASURES[name]
+    arms = [(arm, factor * rate) for arm, rate in zip(ARMS.values(), rates, strict=True) if rate is not None]
+    return {"title": title, "unit": unit, "arms": arms, "highest": max((rate for _, rate in arms), default=0)}
 
 
 def _measure(name: str, found: dict[str, Any]) -> dict[str, Any]:

@@ -4,14 +4,17 @@ Each page view is stored and answered as a real one is, and readers click only w
 """
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from random import Random
 
 from agents.wup.net import SECONDS_A_DAY
 from siteif.catalog.models import Site
 from siteif.demo.magazine import Article, articles, wording
+from siteif.recommend.live_test import method_for
 from siteif.recommend.page_views import PageView, serve_page_view
-from siteif.tracking.models import Visitor
+from siteif.tracking.models import Visit, Visitor
 from siteif.tracking.visitors import name_digest, view_token
 
 DAYS = 30
@@ -34,6 +37,7 @@ class Sitting:
 class Reader:
     name: str
     sittings: list[Sitting]
+    arm: Visit.Arm = Visit.Arm.SITEIF
     read: set[Article] = field(default_factory=set)
 
 
@@ -47,6 +51,9 @@ def add_simulated_readers(site: Site, now: float) -> None:
     diary = [(sitting, reader) for reader in readers for sitting in reader.sittings]
     for sitting, reader in sorted(diary, key=lambda entry: -entry[0].days_ago):
         _sit(site, reader, sitting, now - sitting.days_ago * SECONDS_A_DAY, random)
+    # Their month was a live test, now stopped, so that nobody who tries the demo gets the plain list.
+    site.live_test_started_at = datetime.fromtimestamp(now - DAYS * SECONDS_A_DAY, UTC)
+    site.save(update_fields=["live_test_started_at"])
 
 
 def _characters() -> list[Reader]:
@@ -74,7 +81,8 @@ def _ordinary_readers(random: Random) -> Iterator[Reader]:
         ]
         if number % 6 == 0:
             sittings.append(Sitting(random.uniform(0.6, 5), RISING_TOPIC, 4))
-        yield Reader(f"Simulated reader {number}", sittings)
+        arm = Visit.Arm.PLAIN if number % 4 == 1 else Visit.Arm.SITEIF
+        yield Reader(f"Simulated reader {number}", sittings, arm)
 
 
 def _sit(site: Site, reader: Reader, sitting: Sitting, time: float, random: Random) -> None:
@@ -83,6 +91,8 @@ def _sit(site: Site, reader: Reader, sitting: Sitting, time: float, random: Rand
         for each in articles().values()
         if (each.topic, each.language) == (sitting.topic, sitting.language) and each not in reader.read
     }
+    in_their_arm = copy(site)
+    in_their_arm.method = method_for(site, reader.arm)
     tempting: list[str] = []
     for _ in range(min(sitting.pages, len(wanted))):
         clicks = bool(tempting) and random.random() < CLICKS_IF_TEMPTED
@@ -91,10 +101,10 @@ def _sit(site: Site, reader: Reader, sitting: Sitting, time: float, random: Rand
         view = PageView(
             url, name_digest(site, reader.name), from_sidebar=clicks, languages=(sitting.language,)
         )
-        sidebar = serve_page_view(site, view, time)
+        sidebar = serve_page_view(in_their_arm, view, time)
         seconds = round(len(article.text.split()) / WORDS_A_SECOND * random.lognormvariate(0, 0.3))
         shown = random.random() < SEES_SIDEBAR
-        site.visits.filter(token=view_token(view.view)).update(seconds=seconds, shown=shown)
+        site.visits.filter(token=view_token(view.view)).update(seconds=seconds, shown=shown, arm=reader.arm)
         tempting = [each.url for each in sidebar if shown and each.url in wanted]
         time += seconds + random.uniform(2, 20)
 

@@ -73,9 +73,10 @@ def test_a_small_test_says_not_enough_data(editor, testing):
     add_arm(testing, Visit.Arm.SITEIF, 400, clicking_every=1)
     add_arm(testing, Visit.Arm.PLAIN, 30, clicking_every=30)
     summarise(testing)
-    assert "Click-through, pages per visit: not enough data yet" in text_at(
-        editor, address("helping", testing)
-    )
+    shown = text_at(editor, address("helping", testing))
+    assert shown.count("Not enough data yet</span>") == 2
+    assert "25.0%" in shown
+    assert "is ahead" not in shown
 
 
 def test_a_replay_is_asked_for_and_shown_once_it_has_enough_questions(editor, stocked):

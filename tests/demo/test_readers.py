@@ -1,5 +1,6 @@
 import time
 
+from siteif.dashboard.summary import summary_of
 from siteif.demo.preparation import prepare_magazine
 from siteif.maintenance import maintain
 from siteif.profiles.user_model import load_model
@@ -21,6 +22,8 @@ def test_simulated_readers_fill_the_dashboard_once(db):
     )
 
     maintain(site)
+    assert summary_of(site).live_test["visitors"] == [36, 12]
+    assert site.live_test_percent == 0
 
     def model(story):
         return load_model(site.visitors.get(name__contains=story))
