@@ -11,6 +11,7 @@ from siteif.catalog.models import Site
 from siteif.tracking.models import Visit
 
 DAY = 86_400
+DAY_OF_VISIT = Floor(F("time") / DAY)
 MOST_COUNTED_LIVE = 10_000
 
 
@@ -32,7 +33,7 @@ def date_of(number: int) -> date:
 
 def count_days(visits: QuerySet[Visit]) -> list[Day]:
     rows = (
-        visits.values_list(Floor(F("time") / DAY))
+        visits.values_list(DAY_OF_VISIT)
         .annotate(
             Count("pk"),
             Count("visitor", distinct=True),

@@ -6,12 +6,21 @@ from siteif.catalog.models import Page, Site
 
 
 class Summary(models.Model):
-    """What a pass over a site's whole log found, so that no dashboard page has to read the log."""
+    """What the pass "Count totals" found, so that no dashboard page has to read the log."""
 
     site = models.OneToOneField(Site, models.CASCADE, primary_key=True)
+    # Times are Unix seconds. These three follow every update.
+    updated_at = models.FloatField(default=0)
+    rest_until = models.FloatField(default=0, help_text="A costly update is repeated less often.")
+    last_visit = models.BigIntegerField(default=0, help_text="The id of the last visit in `days`.")
+    # These describe the last full count, and what has happened since.
     made_at = models.DateTimeField(null=True)
-    rest_until = models.FloatField(default=0, help_text="Unix seconds. A costly pass is repeated less often.")
-    state = models.CharField(max_length=200, blank=True, help_text="Of the data that was summarised.")
+    recount_after = models.FloatField(default=0)
+    page_revision = models.BigIntegerField(default=0)
+    profiles = models.BigIntegerField(default=0)
+    changed_profiles = models.BigIntegerField(default=0)
+    new_visits = models.BigIntegerField(default=0)
+
     days = models.JSONField(default=list)
     interests = models.JSONField(default=dict)
     gaps = models.JSONField(default=dict)

@@ -1,13 +1,16 @@
 """Deletes a site: at once for everyone who looks, and then row by row, so that no other site has to wait."""
 
-import time
+from typing import Any
 
 from django.apps import apps
 from django.db.models import CASCADE, Model, QuerySet
 
 from siteif.catalog.models import Site, new_key
+from siteif.pacing import paced_batches
+from siteif.recommend.models import SnapshotPart
 
 ROWS_A_TRANSACTION = 200
+ROWS_A_SEARCH = 100_000  # PostgreSQL starts each search by passing over all that was deleted before
 
 
 def remove_site(site: Site) -> None:
@@ -18,13 +21,16 @@ def remove_site(site: Site) -> None:
 
 def purge_removed_sites() -> None:
     for site in Site.including_removed.filter(removed=True):
+        _delete(SnapshotPart.objects.filter(snapshot__site=site), 1)  # each holds a megabyte
         for rows in _rows_of(site):
-            while ids := list(rows.values_list("pk", flat=True)[:ROWS_A_TRANSACTION]):
-                started = time.monotonic()
-                rows.model._default_manager.filter(pk__in=ids).only("pk").delete()
-                # SQLite has no queue of writers: they get in only while the lock lies free.
-                time.sleep(time.monotonic() - started)
+            _delete(rows, ROWS_A_TRANSACTION)
         site.delete()
+
+
+def _delete(rows: QuerySet[Any], at_once: int) -> None:
+    while ids := list(rows.values_list("pk", flat=True)[:ROWS_A_SEARCH]):
+        for batch in paced_batches(ids, at_once):
+            rows.model._default_manager.filter(pk__in=batch).only("pk").delete()
 
 
 def _rows_of(site: Site) -> list[QuerySet[Model]]:

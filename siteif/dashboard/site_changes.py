@@ -7,6 +7,7 @@ from siteif.catalog.eligibility import why_not_recommended
 from siteif.catalog.models import Site
 from siteif.catalog.pages import change_pages
 from siteif.dashboard.page_lists import HEAVY
+from siteif.pacing import paced_batches
 
 PAGES_A_TRANSACTION = 200
 PLACES = {"origin", "other_origins", "hash_routes"}
@@ -31,5 +32,5 @@ def _reconsider_pages(before: Site, site: Site) -> None:
     """Tells the index of each page that the new settings let in or keep out."""
     pages = site.pages.filter(retired="").defer(*HEAVY).iterator()
     ids = [page.pk for page in pages if why_not_recommended(before, page) != why_not_recommended(site, page)]
-    for start in range(0, len(ids), PAGES_A_TRANSACTION):
-        change_pages(site, site.pages.filter(pk__in=ids[start : start + PAGES_A_TRANSACTION]))
+    for batch in paced_batches(ids, PAGES_A_TRANSACTION):
+        change_pages(site, site.pages.filter(pk__in=batch))

@@ -1,98 +1,117 @@
-"""The periodic pass that reads a site's whole log, so that dashboard pages never have to.
+"""The pass "Count totals", which reads a site's log so that dashboard pages never have to.
 
-It reads outside any transaction and writes only what changed, so page views do not wait for it.
+New visits cost only a count of the days that they fall on. Everything is counted again once a share of it
+has changed, so that on average that too costs in proportion to what is new. The pass reads outside any
+transaction, and page views do not wait for it.
 """
 
 import time
+from datetime import timedelta
 
-import numpy as np
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, F, Max
 from django.utils import timezone
-from numpy.typing import NDArray
 
-from agents.catalogue import Catalogue
 from siteif.catalog.models import Site
 from siteif.catalog.pages import current_revision
 from siteif.dashboard.arms import measure_live_test
-from siteif.dashboard.days import count_days
+from siteif.dashboard.days import DAY, DAY_OF_VISIT, Day, count_days
 from siteif.dashboard.gaps import find_gaps
 from siteif.dashboard.interests import interest_labels, site_interests
-from siteif.dashboard.models import PageTotal, Summary
-from siteif.profiles.models import Profile
+from siteif.dashboard.models import Summary
+from siteif.dashboard.page_totals import store_page_totals, visits_by_page
 from siteif.recommend.index import ranker_for
 from siteif.recommend.live_test import start_of_test
-from siteif.recommend.snapshots import latest_snapshot
+from siteif.recommend.stored_log import last_visit_id
 
-REST = 30  # times as long as the pass took
-# Impressions arrive after their visits and retention deletes quietly; neither shows in the data's state.
-OLDEST_SECONDS = 600
-ROWS_A_WRITE = 300
+REST = 30  # times as long as the work took
+MUCH_CHANGE = 0.04
+SHORT_LOG = 20_000  # visits; so quick to count that any change is enough
+LONGEST_WAIT = timedelta(days=1)  # expired visits and very late impressions leave no trace to notice
+LATE_SECONDS = 3600  # an impression is reported after its visit
 
 
 def summary_of(site: Site) -> Summary:
     return Summary.objects.filter(site=site).defer("labels").first() or Summary(site=site)
 
 
+def note_changed_profiles(site: Site, count: int) -> None:
+    """For reviews and erasures, which the pass could otherwise find only by reading every profile."""
+    Summary.objects.filter(site=site).update(changed_profiles=F("changed_profiles") + count)
+
+
 def summarise_if_due(site: Site) -> None:
-    last = Summary.objects.filter(site=site).only("made_at", "rest_until", "state").first()
-    if last and last.made_at:
-        if time.time() < last.rest_until:
-            return
-        if (timezone.now() - last.made_at).total_seconds() < OLDEST_SECONDS and last.state == _state(site):
-            return
-    summarise(site)
+    summary = summary_of(site)
+    if time.time() < summary.rest_until:
+        return
+    new = site.visits.filter(id__gt=summary.last_visit)
+    by_day = list(new.values_list(DAY_OF_VISIT).annotate(Count("id"), Max("id")).order_by())
+    summary.new_visits += sum(count for _, count, _ in by_day)
+    if _needs_full_count(site, summary):
+        summarise(site)
+    elif by_day:
+        summary.last_visit = max(last_id for _, _, last_id in by_day)
+        _update(site, summary, {int(day) for day, _, _ in by_day})
 
 
 def summarise(site: Site) -> None:
-    made_at, state = timezone.now(), _state(site)
-    catalogue = ranker_for(site, fresh=True).catalogue
-    started = time.time()
-    by_page = _visits_by_page(site, catalogue)
-    _store_page_totals(site, catalogue, by_page)
-    Summary(
-        site=site,
-        made_at=made_at,
-        state=state,
+    """Counts everything."""
+    before = Summary.objects.only("changed_profiles").get_or_create(site=site)[0]
+    page_revision, catalogue = current_revision(site), ranker_for(site, fresh=True).catalogue
+    started, last_visit = time.time(), last_visit_id(site)
+    by_page = visits_by_page(site, catalogue)
+    store_page_totals(site, catalogue, by_page)
+    Summary.objects.filter(site=site).update(
+        updated_at=started,
+        last_visit=last_visit,
+        page_revision=page_revision,
+        profiles=site.profiles.count(),
+        changed_profiles=F("changed_profiles") - before.changed_profiles,
+        new_visits=0,
         days=count_days(site.visits.all()),
         interests=site_interests(site),
         gaps=find_gaps(site, catalogue, by_page[:, 0]),
         labels=interest_labels(site),
         live_test=measure_live_test(site),
-        rest_until=time.time() + REST * (time.time() - started),
-    ).save()
-
-
-def _state(site: Site) -> str:
-    profiles = Profile.objects.filter(site=site).aggregate(count=Count("pk"), writes=Sum("version"))
-    last_visit = site.visits.order_by("id").values_list("id", flat=True).last()
-    snapshot = latest_snapshot(site)
-    parts = [last_visit, *profiles.values(), current_revision(site), snapshot and snapshot.pk]
-    return " ".join(map(str, [*parts, start_of_test(site)]))
-
-
-def _visits_by_page(site: Site, catalogue: Catalogue) -> NDArray[np.int64]:
-    """(rows, 2): all visits and those from the sidebar, under any of a page's addresses."""
-    counts = site.visits.values_list("page").annotate(
-        Count("pk"), clicks=Count("pk", filter=Q(from_sidebar=True))
+        made_at=timezone.now(),
+        recount_after=_after_rest(started),
     )
-    by_key = np.array(list(counts.order_by()), np.int64).reshape(-1, 3)
-    totals = np.zeros((len(catalogue) + 1, 2), np.int64)  # the last row takes unknown pages
-    np.add.at(totals, catalogue.rows_of(by_key[:, 0]), by_key[:, 1:])
-    return totals[:-1]
 
 
-def _store_page_totals(site: Site, catalogue: Catalogue, by_page: NDArray[np.int64]) -> None:
-    counted = dict(zip(catalogue.keys.tolist(), by_page.tolist(), strict=True))
-    stored = site.pages.values_list("id", "key", "total__visits", "total__from_sidebar")
-    changed = [
-        PageTotal(page_id, *counted.get(key, [0, 0]))
-        for page_id, key, visits, clicks in stored
-        if counted.get(key, [0, 0]) != [visits or 0, clicks or 0]
-    ]
-    for start in range(0, len(changed), ROWS_A_WRITE):
-        PageTotal.objects.bulk_create(
-            changed[start : start + ROWS_A_WRITE],
-            update_conflicts=True,
-            unique_fields=["page"],
-            update_fields=["visits", "from_sidebar"],
-        )
+def _needs_full_count(site: Site, summary: Summary) -> bool:
+    if summary.made_at is None or timezone.now() - summary.made_at > LONGEST_WAIT:
+        return True
+    if time.time() < summary.recount_after:
+        return False
+    visits = sum(Day(*day).visits for day in summary.days)
+    share = MUCH_CHANGE if visits > SHORT_LOG else 0
+    return (
+        summary.new_visits > share * visits
+        or summary.changed_profiles > share * summary.profiles
+        or (not share and summary.page_revision != current_revision(site))
+    )
+
+
+def _update(site: Site, summary: Summary, days: set[int]) -> None:
+    """Counts afresh the days that have new visits, or may have new impressions."""
+    started = time.time()
+    days = days | {int((summary.updated_at - late) // DAY) for late in (0, LATE_SECONDS)}
+    totals = [Day(*day) for day in summary.days if Day(*day).number not in days]
+    for day in days:
+        totals += count_days(site.visits.filter(time__gte=day * DAY, time__lt=(day + 1) * DAY))
+    summary.days = sorted(totals)
+    if _live_test_has_grown(site, summary):
+        summary.live_test = measure_live_test(site)
+    summary.updated_at, summary.rest_until = started, _after_rest(started)
+    summary.save(update_fields=["days", "live_test", "updated_at", "last_visit", "new_visits", "rest_until"])
+
+
+def _live_test_has_grown(site: Site, summary: Summary) -> bool:
+    """Measuring reads all of a test's visits, for whose number its age stands."""
+    if (started := start_of_test(site)) is None:
+        return False
+    measured = summary.live_test.get("measured", 0) if summary.live_test.get("started") == started else 0
+    return bool(time.time() - measured > MUCH_CHANGE * (time.time() - started))
+
+
+def _after_rest(started: float) -> float:
+    return time.time() + REST * (time.time() - started)

@@ -19,6 +19,7 @@ from agents.wup.history import History
 from agents.wup.naming import area_name
 from agents.wup.net import SECONDS_A_DAY, SemanticNet, build_net
 from siteif.catalog.models import Site
+from siteif.dashboard.summary import note_changed_profiles
 from siteif.profiles.models import Interest, Profile
 from siteif.profiles.records import Record, load_records, saving_unless_overtaken, select_for
 from siteif.recommend.index import ranker_for
@@ -70,6 +71,7 @@ def review(site: Site, visitor_ids: list[int]) -> int:
             rows = [(visitor_id, site.id, *row) for visitor_id in saved for row in interests[visitor_id]]
             cursor.executemany(ADD_INTEREST, rows)
         reviewed += len(saved)
+    note_changed_profiles(site, reviewed)
     return reviewed
 
 

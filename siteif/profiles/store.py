@@ -8,6 +8,7 @@ from django.db import transaction
 from agents.wup.choices import Choices
 from agents.wup.history import History
 from siteif.dashboard import audit
+from siteif.dashboard.summary import note_changed_profiles
 from siteif.profiles.absorb import absorb_visitors
 from siteif.profiles.records import Record, history_from_visits, load_records, lock_visitors, save_records
 from siteif.profiles.review import review
@@ -50,6 +51,7 @@ def erase(visitor: Visitor, by: audit.Actor) -> None:
         # By number: an imported visitor's name is among the things erased.
         audit.record(by, visitor.site, f"Erased visitor {locked.pk}")
         locked.delete()
+        note_changed_profiles(visitor.site, 1)
 
 
 @transaction.atomic

@@ -1,17 +1,22 @@
 import time
 from collections import defaultdict
+from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.pages_file import PageText
+from siteif.dashboard import summary
 from siteif.dashboard.charts import Scale
 from siteif.dashboard.days import DAY, Day, count_days, today
 from siteif.dashboard.models import Summary
 from siteif.dashboard.summary import summarise, summarise_if_due, summary_of
 from siteif.dashboard.traffic import MOST_COLUMNS, PERIODS, traffic
-from siteif.profiles.store import erase
+from siteif.profiles.store import erase, run_coherence
+from siteif.tracking.importing import import_visits
+from siteif.tracking.visit_files import VisitRow
 from tests.dashboard.stock import VOLCANOES, add_pages, add_readers, address
 
 
@@ -42,7 +47,7 @@ def test_a_view_counts_before_the_next_summary(editor, stocked):
 
 
 def test_the_summary_is_repeated_only_after_a_change_and_forgets_the_erased(stocked):
-    Summary.objects.update(rest_until=0)
+    Summary.objects.update(recount_after=0)
     made_at = summary_of(stocked).made_at
     summarise_if_due(stocked)
     assert summary_of(stocked).made_at == made_at
@@ -50,6 +55,56 @@ def test_the_summary_is_repeated_only_after_a_change_and_forgets_the_erased(stoc
     summarise_if_due(stocked)
     assert sum(day[1] for day in summary_of(stocked).days) == 4
     assert stocked.pages.get(url__endswith="/volcano/1").total.visits == 0
+
+
+@pytest.fixture
+def long_log(stocked, monkeypatch):
+    """A site that is past counting everything after every change, and takes no rests."""
+    monkeypatch.setattr(summary, "SHORT_LOG", 0)
+    monkeypatch.setattr(summary, "REST", 0)
+    add_readers(stocked, {f"reader {number}": VOLCANOES[:3] for number in range(30)}, days_ago=5)
+    return stocked
+
+
+def test_a_few_new_visits_have_only_their_days_counted(editor, long_log):
+    made_at = summary_of(long_log).made_at
+    long_log.visits.filter(visitor__name="reader 0").update(shown=True)  # seen only by a full count
+    editor.post(f"/api/v1/sites/{long_log.key}/visits", {"url": "/garden/1"}, "application/json")
+    import_visits(long_log, [VisitRow("late", "/garden/1", time.time() - 3 * DAY)])
+    summarise_if_due(long_log)
+    found = summary_of(long_log)
+    assert found.made_at == made_at
+    assert found.days == [list(day._replace(shown=0)) for day in count_days(long_log.visits.all())]
+
+
+@pytest.mark.parametrize("cause", ["visits", "erasures", "reviews", "a day"])
+def test_small_changes_add_up_to_a_full_count(editor, long_log, cause):
+    def change(number):
+        visitor = long_log.visitors.get(name=f"reader {number}")
+        if cause == "visits":
+            for _ in range(3):
+                editor.post(f"/api/v1/sites/{long_log.key}/visits", {"url": "/garden/1"}, "application/json")
+        elif cause == "erasures":
+            erase(visitor, "admin")
+        elif cause == "reviews":
+            run_coherence(visitor)
+        else:
+            Summary.objects.update(made_at=F("made_at") - timedelta(hours=13))
+        before = summary_of(long_log).made_at
+        summarise_if_due(long_log)
+        return summary_of(long_log).made_at > before
+
+    assert [change(number) for number in range(3)] == [False, True, False]
+
+
+def test_a_live_test_is_measured_between_full_counts(editor, long_log):
+    long_log.live_test_percent = 50
+    long_log.save()
+    view = {"url": "/garden/1", "visitor": "a" * 32}
+    editor.post(f"/api/v1/sites/{long_log.key}/visits", view, "application/json")
+    summarise_if_due(long_log)
+    found = summary_of(long_log)
+    assert (found.new_visits, sum(found.live_test["visitors"])) == (1, 1)
 
 
 def test_a_page_is_counted_under_all_its_spellings(stocked):

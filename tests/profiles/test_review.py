@@ -6,7 +6,7 @@ import pytest
 from siteif.catalog.pages import retire_page, store_pages
 from siteif.demo.magazine import articles
 from siteif.maintenance import maintain
-from siteif.profiles import passes
+from siteif.profiles import outdated, passes
 from siteif.profiles.models import Interest
 from siteif.profiles.outdated import queue_outdated
 from siteif.profiles.review import due_profiles, review_due
@@ -77,3 +77,16 @@ def test_a_changed_or_deleted_page_refreshes_its_readers_only(reader, client):
     assert list(due_profiles()) == [reader.visitor.profile]
     review_due(reader.site)
     assert not taught.exists()
+
+
+def test_readers_of_a_changed_page_are_sought_among_the_latest_visits(reader, client, monkeypatch):
+    [path] = paths_on("volcanoes", 1)
+    reader.read(path)
+    later = Reader(client, reader.site)
+    later.read(path)
+    maintain(reader.site)
+    monkeypatch.setattr(outdated, "MOST_VISITS_TRACED", 1)
+    retire_page(reader.site, path, "Deleted")
+    publish(reader.site)
+    queue_outdated(reader.site)
+    assert list(due_profiles()) == [later.visitor.profile]
