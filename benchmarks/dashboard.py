@@ -88,6 +88,7 @@ def addresses(site) -> dict[str, str]:
         "Visitors, last page": f"{here}/visitors/?page=1000000",
         "Visitors with the commonest interest": f"{here}/visitors/?interest={quote(commonest)}",
         "Visitors, searched for one letter": f"{here}/visitors/?q=c",
+        "Visitors, searched for a word's start": f"{here}/visitors/?q={quote(commonest[:4])}",
         "The longest history": f"{here}/visitors/{visitor}/",
         "Erase a visitor": f"{here}/visitors/{visitor}/erase/",
         "Pages": f"{here}/pages/",
@@ -103,6 +104,23 @@ def addresses(site) -> dict[str, str]:
     }
 
 
+def seconds_to_update(site) -> float:
+    from siteif.dashboard.summary import summarise_if_due
+    from siteif.tracking.models import Visit
+
+    # Numbered here, because the copies have ids that PostgreSQL's sequence has not reached.
+    first = site.visits.latest("id").id + 1
+    new = Visit.objects.bulk_create(
+        Visit(id=number, site=site, token=-number, page=0, time=time.time())
+        for number in range(first, first + 100)
+    )
+    started = time.perf_counter()
+    summarise_if_due(site)
+    seconds = time.perf_counter() - started
+    site.visits.filter(id__in=[visit.id for visit in new]).delete()
+    return seconds
+
+
 def measure(site) -> dict[str, str]:
     from django.contrib.auth.models import User
     from django.db import connection
@@ -115,7 +133,8 @@ def measure(site) -> dict[str, str]:
         connection.cursor().execute("VACUUM ANALYZE")  # as autovacuum soon would
     started = time.perf_counter()
     summarise(site)
-    results = {"The periodic summary": f"{time.perf_counter() - started:.1f} s"}
+    results = {"Counting all totals": f"{time.perf_counter() - started:.1f} s"}
+    results["Updating them after 100 visits"] = f"{1000 * seconds_to_update(site):.0f} ms"
     client = Client(headers={"host": "127.0.0.1"})
     client.force_login(User.objects.get_or_create(username="admin", is_staff=True, is_superuser=True)[0])
     for name, address in addresses(site).items():
@@ -136,6 +155,7 @@ def main() -> None:
     folder = parser.parse_args().folder
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"SITEIF_HOME": home, "DJANGO_SETTINGS_MODULE": "siteif.settings"}
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the service
         import django
 
         django.setup()

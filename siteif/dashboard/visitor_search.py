@@ -7,6 +7,7 @@ from django.db.models import Prefetch, Q, QuerySet
 from siteif.catalog.models import Site
 from siteif.dashboard.models import Summary
 from siteif.profiles.models import Interest, Profile
+from siteif.tracking.visitors import name_digest
 
 MOST_LABELS = 12
 SHORTEST_PART_OF_A_NAME = 3
@@ -32,14 +33,14 @@ def find_visitors(site: Site, text: str, labels: list[str]) -> QuerySet[Profile,
     spellings = {*labels, text, text.lower(), text.capitalize(), text.title()}
     chosen = site.interests.filter(kind__in=Interest.Kind.values, label__in=spellings).values_list("profile")
     if text:
-        chosen = chosen.union(site.visitors.filter(_named(text)).values("pk"), all=True)
+        chosen = chosen.union(site.visitors.filter(_named(site, text)).values("pk"), all=True)
     # A list, because counting the results would cost as much as finding them again.
     return list(everyone.filter(pk__in=chosen))
 
 
-def _named(text: str) -> Q:
+def _named(site: Site, text: str) -> Q:
     if len(text) < SHORTEST_PART_OF_A_NAME:
-        return Q(name=text)
+        return Q(digest=name_digest(site, text))  # which has an index
     return Q(name__icontains=text) | Q(name="", digest__startswith=text.lower().removeprefix("visitor "))
 
 
