@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 
 from siteif.catalog.models import Site
 from siteif.dashboard.access import is_superuser
+from siteif.dashboard.templatetags.dashboard import ago
 
 
 class SitesForm(forms.ModelForm):
@@ -38,7 +39,7 @@ class AccountAdmin(UserAdmin):
     form, add_form = AccountForm, NewAccountForm
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2", "sites", "is_superuser"]})]
     fieldsets = [(None, {"fields": ["username", "password", "sites", "is_superuser", "is_active"]})]
-    list_display = ["username", "sees", "last_login"]
+    list_display = ["username", "sees", "logged_in"]
     list_filter = search_fields = filter_horizontal = ()
     actions = add_form_template = None
 
@@ -50,6 +51,9 @@ class AccountAdmin(UserAdmin):
             if account.is_superuser
             else ", ".join(map(str, account.sites.all())) or "No site yet"
         )
+
+    def logged_in(self, account: User) -> str:
+        return ago(account.last_login) if account.last_login else "Never"
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": "Accounts"})

@@ -77,6 +77,19 @@ def test_several_pages_are_excluded_at_once(tab, visit, stocked):
     expect(tab.locator("tbody .tag")).to_have_text(["Excluded"] * 9)
 
 
+def test_every_form_shows_its_fields_on_a_phone(tab, visit, stocked):
+    tab.set_viewport_size({"width": 360, "height": 800})
+    account = User.objects.get()
+    for url in [
+        *map(address, ["password_change", "auth_user_add", "catalog_site_add"]),
+        *(address(name, account) for name in ("auth_user_change", "auth_user_password_change")),
+        address("catalog_site_change", stocked),
+    ]:
+        visit(url)
+        fields = tab.locator("main input:not([type=hidden], .hidden)").all()
+        assert fields and all(field.is_visible() for field in fields), url
+
+
 def test_titles_labels_and_names_stay_text(tab, visit, stocked):
     add_pages(stocked, [PageText("/odd", MARKUP, f"Zyxqv zyxqv zyxqv. {MARKUP}", "en")])
     odd = stocked.pages.get(url__endswith="/odd")
