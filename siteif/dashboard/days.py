@@ -38,7 +38,8 @@ def count_days(visits: QuerySet[Visit]) -> list[Day]:
             Count("pk"),
             Count("visitor", distinct=True),
             impressions=Count("pk", filter=Q(shown=True)),
-            clicks=Count("pk", filter=Q(from_sidebar=True)),
+            # An imported log has clicks but no impressions, and would raise the rate beyond 100%.
+            clicks=Count("pk", filter=Q(from_sidebar=True, imported=False)),
         )
         .order_by()
     )

@@ -23,7 +23,7 @@ from tests.dashboard.stock import VOLCANOES, add_pages, add_readers, address
 def test_days_match_a_count_by_hand(stocked):
     add_readers(stocked, {"geologist": VOLCANOES[:2], "early": VOLCANOES}, days_ago=40)
     stocked.visits.filter(url__endswith="1").update(shown=True)
-    stocked.visits.filter(url__endswith="2").update(from_sidebar=True, visitor=None)
+    stocked.visits.filter(url__endswith="2").update(from_sidebar=True, imported=False, visitor=None)
     by_day = defaultdict(list)
     for visit in stocked.visits.all():
         by_day[int(visit.time // DAY)].append(visit)
@@ -37,6 +37,13 @@ def test_days_match_a_count_by_hand(stocked):
         )
         for day, visits in sorted(by_day.items())
     ]
+
+
+def test_imported_clicks_do_not_raise_the_click_through(editor, stocked):
+    import_visits(stocked, [VisitRow("reader", "/garden/1", time.time() - 3600, from_sidebar=True)])
+    stocked.visits.filter(url__endswith="/volcano/1").update(shown=True)
+    summarise(stocked)
+    assert editor.get(address("overview", stocked)).context["traffic"].totals.click_through == 0
 
 
 def test_a_view_counts_before_the_next_summary(editor, stocked):
