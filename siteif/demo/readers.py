@@ -58,7 +58,7 @@ def add_simulated_readers(site: Site, now: float) -> None:
 
 def _characters() -> list[Reader]:
     changed = [Sitting(29, "batteries", 4), *(Sitting(days, "planets", 3) for days in (12, 6, 0.3))]
-    lent = [*(Sitting(days, "composers", 3) for days in (24, 19, 0.4)), Sitting(8, "bass", 3)]
+    lent = [*(Sitting(days, "composers", 2) for days in (24, 19, 0.4)), Sitting(8, "bass", 2)]
     bilingual = [Sitting(20, "volcanoes", 3), Sitting(14, "volcanoes", 2, "it"), Sitting(7, "volcanoes", 3)]
     bilingual += [Sitting(17, "banking", 3), Sitting(4, "banking", 2), Sitting(0.5, "banking", 1, "it")]
     return [
@@ -74,7 +74,7 @@ def _ordinary_readers(random: Random) -> Iterator[Reader]:
         # Every topic leads for someone, and each reader has one or two more.
         topics = [settled[number % len(settled)], *random.sample(settled, 1 + number % 2)]
         language = {7: "it", 14: "es", 20: "it", 29: "es"}.get(number, "en")
-        last_seen = random.uniform(0.6, DAYS / 2)
+        last_seen = random.uniform(0.6, DAYS / 6)
         sittings = [
             Sitting(random.uniform(last_seen, DAYS), topic, random.randint(2, 4), language)
             for topic in topics * 2
