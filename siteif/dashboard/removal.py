@@ -9,7 +9,7 @@ from siteif.catalog.models import Site, new_key
 from siteif.pacing import paced_batches
 from siteif.recommend.models import SnapshotPart
 
-ROWS_A_TRANSACTION = 200
+ROWS_A_TRANSACTION = 100
 ROWS_A_SEARCH = 100_000  # PostgreSQL starts each search by passing over all that was deleted before
 
 

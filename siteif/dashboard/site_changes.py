@@ -9,7 +9,7 @@ from siteif.catalog.pages import change_pages
 from siteif.dashboard.page_lists import HEAVY
 from siteif.pacing import paced_batches
 
-PAGES_A_TRANSACTION = 200
+PAGES_A_TRANSACTION = 50
 PLACES = {"origin", "other_origins", "hash_routes"}
 PATTERNS = {"include_patterns", "exclude_patterns"}
 
