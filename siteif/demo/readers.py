@@ -80,7 +80,7 @@ def _ordinary_readers(random: Random) -> Iterator[Reader]:
             for topic in topics * 2
         ]
         if number % 6 == 0:
-            sittings.append(Sitting(random.uniform(0.6, 5), RISING_TOPIC, 4))
+            sittings.append(Sitting(random.uniform(0.6, 3), RISING_TOPIC, 4))
         arm = Visit.Arm.PLAIN if number % 4 == 1 else Visit.Arm.SITEIF
         yield Reader(f"Simulated reader {number}", sittings, arm)
 

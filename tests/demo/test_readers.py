@@ -24,6 +24,7 @@ def test_simulated_readers_fill_the_dashboard_once(db):
     maintain(site)
     assert summary_of(site).live_test["visitors"] == [36, 12]
     assert site.live_test_percent == 0
+    assert "Birds" in [area["label"] for area in summary_of(site).interests["rising"]]
 
     def model(story):
         return load_model(site.visitors.get(name__contains=story))
