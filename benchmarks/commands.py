@@ -1,4 +1,7 @@
-"""Times the commands and endpoints that no other benchmark does, on a copy of a home of benchmarks.load."""
+"""Times the commands and endpoints that no other benchmark does, on a copy of a home of benchmarks.load.
+
+Linux counts a child's memory from its parent's, so no figure is below this program's own, about 35 MB.
+"""
 
 import argparse
 import json
