@@ -1,20 +1,22 @@
 """A site's pages in memory: one row a page, one column a concept."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
 
-from agents.arrays import Arrays, flatten, restore
+from agents.arrays import Arrays
+from agents.directory import Directory
 from agents.entries import Batch, Entry
 from agents.keys import page_key
 from agents.lexicon.lexicon import TERM_PREFIX, open_lexicon, primary_language
+from agents.mapped import with_rows
 from agents.ragged import Ints, Ragged
 from agents.reading.weighting import page_vectors, rarity
+from agents.texts import Texts
 
 __all__ = ["TOP_CONCEPTS", "Catalogue", "Entry"]
 
@@ -23,13 +25,10 @@ TOP_CONCEPTS = 24
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Catalogue:
-    urls: list[str]
-    titles: list[str]
-    images: list[str]
+    urls: Texts
+    titles: Texts
+    images: Texts
     languages: list[str]
-    concept_ids: list[str]
-    labels: list[str]
-    words: dict[str, str]  # "synset language" -> the site's commonest word for it
     keys: NDArray[np.int64]
     published: NDArray[np.float64]  # NaN where unknown
     recommendable: NDArray[np.bool_]
@@ -44,47 +43,69 @@ class Catalogue:
     alias_keys: NDArray[np.int64]
     alias_rows: NDArray[np.int64]
 
+    concept_ids: Texts
+    labels: Texts
+    concept_columns: Directory
+    page_counts: NDArray[np.int32]  # how many pages hold each concept
+    words: dict[str, str]  # "synset language" -> the site's commonest word for it
+
     @classmethod
     def build(cls, entries: Iterable[Entry]) -> Self:
-        return cls._merged(None, entries)
+        no_keys, no_counts = np.empty(0, np.int64), np.empty(0, np.int32)
+        batch, texts = Batch([], Directory.of([], [])), Texts.of([])
+        empty = cls(
+            **_pages(batch, no_keys, batch.concepts(), texts),
+            alias_keys=no_keys,
+            alias_rows=no_keys,
+            concept_ids=texts,
+            labels=texts,
+            concept_columns=Directory.of([], []),
+            page_counts=no_counts,
+            words={},
+        )
+        return empty.with_entries(entries)
 
     def with_entries(self, entries: Iterable[Entry]) -> Self:
         """A copy with new, changed or gone pages. Rows and columns keep their numbers."""
-        return self._merged(self, entries)
+        batch = Batch(entries, self.concept_columns)
+        rows, sources = _places(self.keys, batch.facts()["keys"])
+        raw, grown = batch.concepts().take(sources), self._with_concepts(batch.new_labels)
+        page_counts = np.pad(self.page_counts, (0, len(batch.new_labels)))
+        np.subtract.at(page_counts, self.concepts.take(rows).items, np.int32(1))
+        np.add.at(page_counts, raw.items, np.int32(1))
+
+        rarities = rarity(page_counts, len(self) + int(np.count_nonzero(rows >= len(self))))
+        new = _pages(batch, sources, _site_weighted(raw, rarities), grown.concept_ids)
+        fields = {name: _with_rows(getattr(self, name), rows, column) for name, column in new.items()}
+        fields |= _aliases(self, batch, rows, sources)
+        return replace(grown, **fields, page_counts=page_counts, words=batch.words() | self.words)
+
+    def _with_concepts(self, labels: dict[str, str]) -> Self:
+        columns = len(self.concept_ids) + np.arange(len(labels))
+        keys = np.fromiter(map(page_key, labels), np.int64, len(labels))
+        return replace(
+            self,
+            concept_ids=self.concept_ids.with_rows(columns, Texts.of(labels)),
+            labels=self.labels.with_rows(columns, Texts.of(labels.values())),
+            concept_columns=self.concept_columns.with_new(keys, columns),
+        )
 
     def __len__(self) -> int:
-        return len(self.urls)
+        return len(self.keys)
 
     @cached_property
-    def concept_columns(self) -> dict[str, int]:
-        return {concept_id: column for column, concept_id in enumerate(self.concept_ids)}
-
-    @cached_property
-    def weights(self) -> csr_array:
-        """`concepts` as a (pages, concepts) matrix."""
-        # A copy, because SciPy sorts a matrix's columns in place.
-        return self.concepts.matrix(len(self.concept_ids)).sorted_indices()
-
-    @cached_property
-    def _directory(self) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-        """Sorted keys and their rows. A live page owns its key; an alias may take over a gone page's."""
+    def _directory(self) -> Directory:
+        """A live page owns its key; an alias may take over a gone page's."""
         live, gone = np.flatnonzero(~self.gone), np.flatnonzero(self.gone)
-        keys = np.concatenate([self.keys[live], self.alias_keys, self.keys[gone], [np.iinfo(np.int64).max]])
-        rows = np.concatenate([live, self.alias_rows, gone, [-1]])
-        distinct, first = np.unique(keys, return_index=True)
-        return distinct, rows[first].astype(np.int32)
+        keys = np.concatenate([self.keys[live], self.alias_keys, self.keys[gone]])
+        return Directory.of(keys, np.concatenate([live, self.alias_rows, gone]))
 
     def rows_of(self, keys: ArrayLike) -> NDArray[np.int32]:
         """The row of each page key, or -1."""
-        known, rows = self._directory
-        wanted = np.asarray(keys, np.int64)
-        places = known.searchsorted(wanted)
-        return np.where(known[places] == wanted, rows[places], -1)
+        return self._directory.rows_of(keys)
 
     def row_of_key(self, key: int) -> int:
-        known, rows = self._directory
-        place = known.searchsorted(key)
-        return int(rows[place]) if known[place] == key else -1
+        return self._directory.row_of(key)
 
     def row_of(self, url: str) -> int:
         return self.row_of_key(page_key(url))
@@ -104,35 +125,6 @@ class Catalogue:
             return self.labels[column]
         return _plural(concept_id, language, self.words.get(f"{concept_id} {primary_language(language)}"))
 
-    def to_arrays(self) -> Arrays:
-        return flatten(self)
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        return restore(cls, arrays)
-
-    @classmethod
-    def _merged(cls, old: "Catalogue | None", entries: Iterable[Entry]) -> Self:
-        columns, labels = (dict(old.concept_columns), list(old.labels)) if old else ({}, [])
-        batch = Batch(entries, columns, labels)
-        concept_ids, raw = list(columns), batch.concepts()
-
-        # A URL keeps the row of its first appearance and takes the content of its last.
-        sources = {url: source for source, url in enumerate((old.urls if old else []) + batch.texts["urls"])}
-        order = np.fromiter(sources.values(), np.int64, len(sources))
-        all_raw = old.concepts.joined(raw) if old else raw
-        page_counts = np.bincount(all_raw.take(order).items, minlength=len(concept_ids))
-
-        concepts = _site_weighted(raw, rarity(page_counts, len(order)))
-        top_concepts, top_weights = concepts.strongest(TOP_CONCEPTS).padded(TOP_CONCEPTS)
-        added: dict[str, Any] = batch.texts | batch.facts()
-        added |= {"concepts": concepts, "top_concepts": top_concepts, "top_weights": top_weights}
-        added |= {"vectors": _vectors(concepts, concept_ids), "links": batch.links()}
-        parts = {name: _rows(getattr(old, name) if old else None, new, order) for name, new in added.items()}
-        parts.update(_aliases(old, batch, order))
-        words = batch.words() | (old.words if old else {})
-        return cls(concept_ids=concept_ids, labels=labels, words=words, **parts)
-
 
 @lru_cache(maxsize=20_000)
 def _plural(concept_id: str, language: str, word: str | None) -> str:
@@ -148,31 +140,46 @@ def _site_weighted(raw: Ragged, rarities: NDArray[np.float32]) -> Ragged:
     return Ragged(raw.starts, raw.items, weights / np.maximum(norms, 1e-9)[owners])
 
 
-def _vectors(concepts: Ragged, concept_ids: list[str]) -> NDArray[np.float32]:
+def _vectors(concepts: Ragged, concept_ids: Texts) -> NDArray[np.float32]:
     used, columns = np.unique(concepts.items, return_inverse=True)
     weights = Ragged(concepts.starts, columns, concepts.values.copy()).matrix(len(used))
     return page_vectors(weights, [concept_ids[column] for column in used.tolist()])
 
 
-def _rows(old: Any, new: Any, order: Ints) -> Any:
-    """Rows `order` of `old` followed by `new`, for each kind of column."""
-    if isinstance(new, Ragged):
-        return (new if old is None else old.joined(new)).take(order)
-    if isinstance(new, list):
-        joined = (old or []) + new
-        return [joined[source] for source in order.tolist()]
-    return (new if old is None else np.concatenate([old, new]))[order]
+def _places(old_keys: Ints, keys: Ints) -> tuple[Ints, Ints]:
+    """Each distinct key's row, and its place among `keys`: a URL keeps its first row and its last content."""
+    last = {key: place for place, key in enumerate(keys.tolist())}
+    rows = Directory.of(old_keys, np.arange(len(old_keys))).rows_of(list(last))
+    rows[rows < 0] = len(old_keys) + np.arange(np.count_nonzero(rows < 0))
+    return rows, np.fromiter(last.values(), np.intp, len(last))
 
 
-def _aliases(old: Catalogue | None, batch: Batch, order: Ints) -> Arrays:
-    first_new = len(old) if old else 0
+def _pages(batch: Batch, sources: Ints, concepts: Ragged, concept_ids: Texts) -> dict[str, Any]:
+    """The fields that have a row for each page, for the entries at `sources`."""
+    fields: dict[str, Any] = {name: column[sources] for name, column in batch.facts().items()}
+    for name, texts in batch.texts.items():
+        chosen = [texts[source] for source in sources.tolist()]
+        fields[name] = chosen if name == "languages" else Texts.of(chosen)
+    fields["top_concepts"], fields["top_weights"] = concepts.strongest(TOP_CONCEPTS).padded(TOP_CONCEPTS)
+    fields["links"] = batch.links().take(sources)
+    return fields | {"concepts": concepts, "vectors": _vectors(concepts, concept_ids)}
+
+
+def _with_rows(old: Any, rows: Ints, new: Any) -> Any:
+    if isinstance(old, list):
+        return with_rows(np.array(old, object), rows, new).tolist()
+    return with_rows(old, rows, new) if isinstance(old, np.ndarray) else old.with_rows(rows, new)
+
+
+def _aliases(old: Catalogue, batch: Batch, rows: Ints, sources: Ints) -> Arrays:
     pairs = [
         (page_key(alias), row)
-        for row in np.flatnonzero(order >= first_new).tolist()
-        for alias in batch.aliases[order[row] - first_new]
+        for row, source in zip(rows.tolist(), sources.tolist(), strict=True)
+        for alias in batch.aliases[source]
     ]
-    keys, rows = np.array(pairs, np.int64).reshape(-1, 2).T.copy()
-    if old:
-        kept = order[old.alias_rows] < first_new
-        keys, rows = np.append(keys, old.alias_keys[kept]), np.append(rows, old.alias_rows[kept])
-    return {"alias_keys": keys, "alias_rows": rows}
+    keys, owners = np.array(pairs, np.int64).reshape(-1, 2).T.copy()
+    kept = ~np.isin(old.alias_rows, rows)
+    return {
+        "alias_keys": np.append(keys, old.alias_keys[kept]),
+        "alias_rows": np.append(owners, old.alias_rows[kept]),
+    }

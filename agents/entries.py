@@ -8,10 +8,11 @@ from operator import attrgetter
 
 import numpy as np
 
+from agents.directory import Directory
 from agents.keys import page_key
 from agents.lexicon.lexicon import TERM_PREFIX
 from agents.ragged import Ragged
-from agents.reading.concepts import Reading
+from agents.reading.concepts import Concept, Reading
 
 MOST_CONCEPTS = 160
 MOST_LINKS = 300
@@ -34,10 +35,11 @@ class Entry:
 
 
 class Batch:
-    """Entries as parallel lists. New concepts are appended to `concept_columns` and `labels`."""
+    """Entries as parallel lists. A concept that is not `known` gets the next column."""
 
-    def __init__(self, entries: Iterable[Entry], concept_columns: dict[str, int], labels: list[str]) -> None:
-        self._columns, self._labels = concept_columns, labels
+    def __init__(self, entries: Iterable[Entry], known: Directory) -> None:
+        self._known, self._columns = known, dict[str, int]()
+        self.new_labels: dict[str, str] = {}  # by concept id, in the order of their columns
         self.texts: dict[str, list[str]] = {"urls": [], "titles": [], "images": [], "languages": []}
         self.aliases: list[Sequence[str]] = []
         self._wordings = Counter[tuple[str, str, str]]()
@@ -62,8 +64,7 @@ class Batch:
         concepts = () if entry.gone else entry.reading.concepts[:MOST_CONCEPTS]
         for concept in concepts:
             if concept.id not in self._columns:
-                self._columns[concept.id] = len(self._labels)
-                self._labels.append(concept.label)
+                self._columns[concept.id] = self._column_for(concept)
         mentioned = sorted(concepts, key=attrgetter("position"))
         self._concepts.extend([self._columns[concept.id] for concept in mentioned])
         self._weights.extend([concept.weight for concept in mentioned])
@@ -72,6 +73,12 @@ class Batch:
         self._wordings.update((c.id, language, c.label) for c in leading if not c.id.startswith(TERM_PREFIX))
         in_title = [self._columns[concept.id] for concept in concepts if concept.in_title]
         self._title_concepts.extend((in_title + [-1] * TITLE_CONCEPTS)[:TITLE_CONCEPTS])
+
+    def _column_for(self, concept: Concept) -> int:
+        if len(self._known) and (column := self._known.get(concept.id)) is not None:
+            return column
+        self.new_labels[concept.id] = concept.label
+        return len(self._known) + len(self.new_labels) - 1
 
     def _add_links(self, entry: Entry) -> None:
         links = [] if entry.gone else [url for url in dict.fromkeys(entry.links) if url != entry.url]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from agents.arrays import flatten, restore
 from agents.catalogue import Catalogue, Entry
 from agents.keys import page_key
 from agents.pages_file import read_pages_file
@@ -31,14 +32,14 @@ def parser_for(description: str | None) -> argparse.ArgumentParser:
 
 def read_catalogue(folder: Path, cache: Path | None) -> Catalogue:
     if cache and cache.exists():
-        return Catalogue.from_arrays(dict(np.load(cache)))
+        return restore(Catalogue, dict(np.load(cache)))
     pages = list(read_pages_file(folder / "pages.jsonl.gz"))
     catalogue = Catalogue.build(
         Entry(page.url, page.title, reading, page.published and page.published.timestamp(), page.links)
         for page, reading in zip(pages, read_many(pages), strict=True)
     )
     if cache:
-        np.savez(cache, **catalogue.to_arrays())
+        np.savez(cache, **flatten(catalogue))
     return catalogue
 
 

@@ -1,4 +1,4 @@
-"""The passes that go site by site, and `siteif maintain`, which runs every pass now."""
+"""Work that goes site by site, and `siteif maintain`, which runs every pass now."""
 
 import logging
 from collections.abc import Callable
@@ -8,12 +8,11 @@ from django.db.models import QuerySet
 from siteif.catalog.models import Page, Site
 from siteif.catalog.reading import mark_outdated_readings, read_pending_pages
 from siteif.dashboard.removal import purge_removed_sites
-from siteif.dashboard.summary import summarise, summarise_if_due
+from siteif.dashboard.summary import summarise
 from siteif.profiles.absorb import absorb_pending
 from siteif.profiles.outdated import queue_outdated
 from siteif.profiles.review import review_due
-from siteif.recommend.evaluation import evaluate_if_due
-from siteif.recommend.publishing import publish, publish_if_due, refit_blend, refit_if_due
+from siteif.recommend.publishing import publish, refit_blend
 from siteif.tracking.retention import expire_visits
 
 PAGES_A_PASS = 2000  # then the other sites have their turn
@@ -39,30 +38,6 @@ def maintain(site: Site | None = None, *, progress: bool = False) -> None:
 def read_pages() -> None:
     waiting = Site.objects.filter(id__in=Page.objects.filter(unread=True).values("site"))
     for_each_site(lambda site: read_pending_pages(site, most=PAGES_A_PASS), waiting)
-
-
-def reread_pages() -> None:
-    for_each_site(mark_outdated_readings)
-
-
-def rebuild_indexes() -> None:
-    for_each_site(publish_if_due)
-
-
-def refit_blends() -> None:
-    for_each_site(refit_if_due)
-
-
-def expire_old_visits() -> None:
-    for_each_site(expire_visits)
-
-
-def evaluate_sites() -> None:
-    for_each_site(evaluate_if_due)
-
-
-def summarise_sites() -> None:
-    for_each_site(summarise_if_due)
 
 
 def for_each_site(work: Callable[[Site], object], sites: QuerySet[Site] | None = None) -> None:

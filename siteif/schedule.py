@@ -1,4 +1,4 @@
-"""The periodic passes. Each is a function without arguments that finds its own work in the database."""
+"""The periodic passes. Each is a function that finds its own work in the database."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ class Pass(NamedTuple):
     function: str  # dotted path
     queue: str
     every: float  # seconds from one start to the next
+    by_site: bool = False  # the function is called for each site, and otherwise without arguments
     limit: int = 3600  # seconds after which the pass counts as hung, and its process is replaced
     at_start: bool = False  # also whenever a worker starts, as it does after an upgrade
 
@@ -28,15 +29,28 @@ QUEUES = {
 PASSES = {
     "absorb": Pass("Absorb visits", "siteif.profiles.passes.absorb_visits", "visits", 0.5, limit=300),
     "review": Pass("Review profiles", "siteif.profiles.passes.review_profiles", "models", 10, limit=600),
-    "outdated": Pass("Find outdated profiles", "siteif.profiles.passes.find_outdated_profiles", "models", 30),
+    "outdated": Pass(
+        "Find outdated profiles", "siteif.profiles.outdated.queue_outdated", "models", 30, by_site=True
+    ),
     "crawl": Pass("Crawl sites", "siteif.catalog.crawling.running.crawl_due_sites", "pages", 1),
     "read": Pass("Read new pages", "siteif.maintenance.read_pages", "pages", 1),
-    "reread": Pass("Find outdated readings", "siteif.maintenance.reread_pages", "pages", 3600, at_start=True),
-    "index": Pass("Rebuild indexes", "siteif.maintenance.rebuild_indexes", "models", 5),
-    "evaluate": Pass("Replay logs", "siteif.maintenance.evaluate_sites", "models", 10),
-    "refit": Pass("Refit blends", "siteif.maintenance.refit_blends", "models", 300),
-    "retention": Pass("Expire old visits", "siteif.maintenance.expire_old_visits", "models", 3600),
-    "summary": Pass("Count totals", "siteif.maintenance.summarise_sites", "models", 10),
+    "reread": Pass(
+        "Find outdated readings",
+        "siteif.catalog.reading.mark_outdated_readings",
+        "pages",
+        3600,
+        by_site=True,
+        at_start=True,
+    ),
+    "index": Pass("Rebuild indexes", "siteif.recommend.publishing.publish_if_due", "models", 5, by_site=True),
+    "evaluate": Pass(
+        "Replay logs", "siteif.recommend.evaluation.evaluate_if_due", "models", 10, by_site=True
+    ),
+    "refit": Pass("Refit blends", "siteif.recommend.publishing.refit_if_due", "models", 300, by_site=True),
+    "retention": Pass(
+        "Expire old visits", "siteif.tracking.retention.expire_visits", "models", 3600, by_site=True
+    ),
+    "summary": Pass("Count totals", "siteif.dashboard.summary.summarise_if_due", "models", 10, by_site=True),
     "removal": Pass("Delete removed sites", "siteif.dashboard.removal.purge_removed_sites", "models", 10),
     "sessions": Pass("Clear expired logins", "siteif.service.admin_account.clear_logins", "models", 86400),
 }

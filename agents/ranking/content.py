@@ -1,13 +1,14 @@
 """What ranking derives from the pages alone: who links to whom, and which pages hold a concept."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from agents.catalogue import Catalogue
 from agents.lexicon.lexicon import primary_language
+from agents.mapped import extended, with_rows
 from agents.ragged import Floats, Ints, Ragged
 from agents.ranking.low_rank import leading_directions, normalised
 
@@ -15,19 +16,24 @@ POSTINGS = 64  # pages kept for each concept
 SKETCH = 32
 DISTRICT_RANK = 64
 FEW_PAGES = 10  # a handful of pages is no guide to what is usual on a site
+FOLLOWED = 0.85  # PageRank's chance that a link is followed
+# On a site this small everything is derived afresh for each change: it is quick, and one page matters.
+SMALL_SITE = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Content:
     postings: Ragged  # concept -> pages, strongest first
-    meanings: NDArray[np.float32]  # unit vectors, less what all the site's pages have in common
-    sketches: NDArray[np.float32]  # (SKETCH, pages): their main directions, to search all pages quickly
+    usual: NDArray[np.float32]  # what all the site's pages have in common
+    meanings: NDArray[np.float32]  # unit vectors, less that
+    axes: NDArray[np.float32]  # (dimensions, SKETCH): their main directions
+    sketches: NDArray[np.float32]  # meanings along those, to search all pages quickly
     links: Ragged  # page -> pages, in page order
     backlinks: Ragged
     districts: NDArray[np.float32]  # unit vectors that are near for pages in one part of the link graph
     link_counts: Floats
     backlink_counts: Floats
-    standing: Floats  # PageRank, 0.15 for a page that nothing links to
+    standing: Floats  # PageRank
     language_of: Ints  # page -> place in `language_names`
     language_names: list[str]
     newest: Ints  # pages that have a date, latest first
@@ -35,40 +41,108 @@ class Content:
 
     @classmethod
     def build(cls, catalogue: Catalogue) -> Self:
-        meanings = _centred(catalogue.vectors)
-        links = _resolved_links(catalogue)
-        backlinks = links.transposed(len(catalogue))
-        names = sorted({primary_language(language) for language in set(catalogue.languages)})
-        places = {language: names.index(primary_language(language)) for language in set(catalogue.languages)}
-        dated = np.flatnonzero(~np.isnan(catalogue.published))
+        rows, vectors = np.arange(len(catalogue)), catalogue.vectors
+        usual = vectors.sum(axis=0) / np.float32(vectors.any(axis=1).sum() + FEW_PAGES)
+        meanings = _centred(vectors, usual)
+        axes = np.linalg.eigh(meanings.T @ meanings).eigenvectors[:, -SKETCH:].copy()
+        links = _resolved_links(catalogue, rows)
         return cls(
-            postings=_postings(catalogue),
+            postings=_leading(catalogue, rows).transposed(len(catalogue.concept_ids)).strongest(POSTINGS),
+            usual=usual,
             meanings=meanings,
-            sketches=np.linalg.eigh(meanings.T @ meanings).eigenvectors[:, -SKETCH:].T @ meanings.T,
-            links=links,
-            backlinks=backlinks,
+            axes=axes,
+            sketches=meanings @ axes,
             districts=_districts(links),
-            link_counts=links.lengths().astype(np.float32),
-            backlink_counts=backlinks.lengths().astype(np.float32),
             standing=_page_rank(links),
-            language_of=np.array([places[language] for language in catalogue.languages], np.intp),
-            language_names=names,
-            newest=dated[np.argsort(-catalogue.published[dated], kind="stable")],
-            pinned=np.flatnonzero(catalogue.pinned),
+            **_linking(links, links.transposed(len(rows))),
+            **_listings(catalogue),
+        )
+
+    def changed(self, before: Catalogue, after: Catalogue, rows: Ints) -> Self:
+        """For `after`, which differs in `rows`. What takes the whole site to work out waits for a build."""
+        if len(before) <= SMALL_SITE:
+            return self.build(after)
+        old_rows = rows[rows < len(before)]
+        concepts, pages = _inverse_rows(
+            self.postings, rows, _leading(before, old_rows), _leading(after, rows)
+        )
+        meanings = _centred(after.vectors[rows], self.usual)
+        return replace(
+            self._relinked(after, np.union1d(rows, _redirected(before, after))),
+            postings=self.postings.with_rows(concepts, pages.strongest(POSTINGS)),
+            meanings=with_rows(self.meanings, rows, meanings),
+            sketches=with_rows(self.sketches, rows, meanings @ self.axes),
+            **_listings(after),
+        )
+
+    def _relinked(self, catalogue: Catalogue, rows: Ints) -> Self:
+        """With the links of `rows` resolved again. A new page is placed by the older ones around it."""
+        known, own = len(self.links), _resolved_links(catalogue, rows)
+        added = np.arange(known, len(catalogue))
+        links = self.links.with_rows(rows, own)
+        backlinks = self.backlinks.with_rows(added, self.backlinks.take(added))
+        backlinks = backlinks.with_rows(*_inverse_rows(backlinks, rows, self.links.take(rows), own))
+        outward, inward = (way.take(added).matrix(len(catalogue))[:, :known] for way in (links, backlinks))
+        shares = self.standing / np.maximum(links.lengths()[:known], 1)
+        return replace(
+            self,
+            districts=extended(self.districts, _unit((outward + inward) @ self.districts)),
+            standing=extended(self.standing, 1 - FOLLOWED + FOLLOWED * (inward @ shares)),
+            **_linking(links, backlinks),
         )
 
 
-def _postings(catalogue: Catalogue) -> Ragged:
-    held = (catalogue.top_concepts >= 0) & catalogue.recommendable[:, None]
-    leading = Ragged.from_lengths(held.sum(axis=1), catalogue.top_concepts[held], catalogue.top_weights[held])
-    return leading.transposed(len(catalogue.concept_ids)).strongest(POSTINGS)
+def _listings(catalogue: Catalogue) -> dict[str, Any]:
+    names = sorted({primary_language(language) for language in set(catalogue.languages)})
+    places = {language: names.index(primary_language(language)) for language in set(catalogue.languages)}
+    dated = np.flatnonzero(~np.isnan(catalogue.published))
+    return {
+        "language_of": np.array([places[language] for language in catalogue.languages], np.intp),
+        "language_names": names,
+        "newest": dated[np.argsort(-catalogue.published[dated], kind="stable")],
+        "pinned": np.flatnonzero(catalogue.pinned),
+    }
 
 
-def _centred(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    known = vectors.any(axis=1)
-    centred = vectors - vectors.sum(axis=0) / np.float32(known.sum() + FEW_PAGES)
-    centred *= (known / np.maximum(np.linalg.norm(centred, axis=1), 1e-6))[:, None]
-    return centred
+def _linking(links: Ragged, backlinks: Ragged) -> dict[str, Any]:
+    counts = [way.lengths().astype(np.float32) for way in (links, backlinks)]
+    return {"links": links, "backlinks": backlinks, "link_counts": counts[0], "backlink_counts": counts[1]}
+
+
+def _leading(catalogue: Catalogue, rows: Ints) -> Ragged:
+    """The concepts by which each of `rows` may be found."""
+    concepts = catalogue.top_concepts[rows]
+    held = (concepts >= 0) & catalogue.recommendable[rows, None]
+    return Ragged.from_lengths(held.sum(axis=1), concepts[held], catalogue.top_weights[rows][held])
+
+
+def _inverse_rows(inverse: Ragged, rows: Ints, before: Ragged, after: Ragged) -> tuple[Ints, Ragged]:
+    """The rows of a table's transpose that change when `rows` go from `before` to `after`, and how."""
+    changed = np.union1d(before.items, after.items)
+    old = inverse.take(changed)
+    kept = ~np.isin(old.items, rows)
+    owners = np.append(old.owners()[kept], changed.searchsorted(after.items))
+    items, values = (
+        np.append(old.items[kept], rows[after.owners()]),
+        np.append(old.values[kept], after.values),
+    )
+    return changed, Ragged.grouped(owners, items, values, len(changed))
+
+
+def _redirected(before: Catalogue, after: Catalogue) -> Ints:
+    """The pages with a link that now leads to another row, as when its target has just been read."""
+    keys = np.concatenate([after.keys, after.alias_keys, before.alias_keys])
+    keys.sort()  # sorted keys are found several times faster
+    moved = keys[before.rows_of(keys) != after.rows_of(keys)]
+    return before.links.rows_holding(moved) if len(moved) else moved
+
+
+def _centred(vectors: NDArray[np.float32], usual: NDArray[np.float32]) -> NDArray[np.float32]:
+    return _unit(vectors - usual) * vectors.any(axis=1, keepdims=True)
+
+
+def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
 
 
 def _districts(links: Ragged) -> NDArray[np.float32]:
@@ -76,22 +150,22 @@ def _districts(links: Ragged) -> NDArray[np.float32]:
         return np.zeros((len(links), 1), np.float32)
     one_way = links.matrix(len(links)).copy()
     graph = normalised(one_way + one_way.T)
-    places = graph @ leading_directions(graph, DISTRICT_RANK)[0]
-    return places / np.maximum(np.linalg.norm(places, axis=1, keepdims=True), 1e-6)
+    return _unit(graph @ leading_directions(graph, DISTRICT_RANK)[0])
 
 
 def _page_rank(links: Ragged) -> Floats:
-    inward, shares = links.matrix(len(links)).T, 0.85 / np.maximum(links.lengths(), 1)
+    inward, shares = links.matrix(len(links)).T, FOLLOWED / np.maximum(links.lengths(), 1)
     ranks = np.ones(len(links))
     for _ in range(10):
-        ranks = 0.15 + inward @ (ranks * shares)
+        ranks = 1 - FOLLOWED + inward @ (ranks * shares)
     return ranks.astype(np.float32)
 
 
-def _resolved_links(catalogue: Catalogue) -> Ragged:
-    sources, targets = catalogue.links.owners(), catalogue.rows_of(catalogue.links.items)
-    inner = np.flatnonzero((targets >= 0) & (targets != sources))
+def _resolved_links(catalogue: Catalogue, rows: Ints) -> Ragged:
+    keys = catalogue.links.take(rows)
+    sources, targets = keys.owners(), catalogue.rows_of(keys.items)
+    inner = np.flatnonzero((targets >= 0) & (targets != rows[sources]))
     # Two addresses of one page make one link.
     _, first = np.unique(sources[inner].astype(np.int64) * len(catalogue) + targets[inner], return_index=True)
     kept = inner[np.sort(first)]
-    return Ragged.grouped(sources[kept], targets[kept], np.ones(len(kept)), len(catalogue))
+    return Ragged.grouped(sources[kept], targets[kept], np.ones(len(kept)), len(rows))

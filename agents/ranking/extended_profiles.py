@@ -12,7 +12,6 @@ collaborative filtering.
 """
 
 from collections.abc import Iterator
-from functools import reduce
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -53,7 +52,7 @@ def similarities(
         cosines = overlaps.values / (lengths[own] * lengths[others]) * (own != others)
         return _without_zeros(Ragged(overlaps.starts, others, cosines).strongest(keep))
 
-    return reduce(Ragged.joined, map(nearest, _blocks(rows, products[rows])))
+    return Ragged.stacked(map(nearest, _blocks(rows, products[rows])))
 
 
 def predictions(profiles: Ragged, things: int, neighbours: Ragged) -> csr_array:
@@ -85,7 +84,7 @@ def extend(profiles: Ragged, popularity: Floats, target_size: int = TARGET_SIZE)
             _likeliest(profiles, sparse[block], near.take(block), general, wanted[block])
             for block in _blocks(np.arange(len(sparse)), costs)
         )
-        added = reduce(Ragged.joined, parts)
+        added = Ragged.stacked(parts)
         profiles = Ragged.grouped(
             np.concatenate([profiles.owners(), sparse[added.owners()]]),
             np.concatenate([profiles.items, added.items]),

@@ -100,7 +100,7 @@ def _reader_slots(visitors: Ints | int) -> Ints | int:
 
 
 def _counts(votes: Votes, content: Content) -> NDArray[np.float32]:
-    size, links = len(content.links), content.links
+    size, links = len(content.links), content.links.packed()
     clicks = votes[votes.previous >= 0]
     pairs = clicks.previous.astype(np.int64) * size + clicks.pages
     link_pairs = np.append(np.sort(links.owners().astype(np.int64) * size + links.items), size * size)

@@ -1,6 +1,6 @@
 """The ranker of one site: what the service and the replay both ask."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -42,11 +42,11 @@ class Ranker:
         return flatten(self.tables)
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], blend: Blend | None = None) -> Self:
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         tables = restore(Tables, arrays)
-        return cls(replace(tables, pulse=tables.pulse.resized(len(tables.catalogue))), blend)
+        return cls(replace(tables, pulse=tables.pulse.resized(len(tables.catalogue))))
 
-    def with_entries(self, entries: Iterable[Entry]) -> Self:
+    def with_entries(self, entries: Sequence[Entry]) -> Self:
         return type(self)(self.tables.with_entries(entries), self.blend)
 
     def with_blend(self, blend: Blend) -> Self:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agents.catalogue import Catalogue
+from agents.keys import page_key
 from agents.wup.history import History, among
 
 # A page is about a muted subject if one of its leading concepts is muted, or this share of them all.
@@ -12,8 +13,8 @@ MUTED_SHARE = 0.3
 
 
 def muted_columns(history: History, catalogue: Catalogue) -> NDArray[np.int32]:
-    columns = catalogue.concept_columns
-    return np.array([columns[concept] for concept in history.choices.muted if concept in columns], np.int32)
+    columns = catalogue.concept_columns.rows_of([page_key(concept) for concept in history.choices.muted])
+    return columns[columns >= 0]
 
 
 def muted_share(muted: NDArray[np.bool_], weights: NDArray[np.floating]) -> NDArray[np.floating]:

@@ -53,7 +53,7 @@ def underserved(
         if telling[columns].any()
     ]
     # A concept that is everywhere leads few pages, for the very reason that it is everywhere.
-    passing = MENTION * np.bincount(catalogue.concepts.items, minlength=len(demand))
+    passing = MENTION * np.append(catalogue.page_counts, 0)
     gaps.sort(key=lambda gap: -gap["visitors"] / (1 + gap["pages"] + passing[senses[gap["label"]]].sum()))
     found, covered = [], np.zeros(len(catalogue), bool)
     for gap in gaps[:CANDIDATES]:

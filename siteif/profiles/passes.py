@@ -5,7 +5,6 @@ from collections import defaultdict
 from siteif.catalog.models import Site
 from siteif.maintenance import for_each_site
 from siteif.profiles.absorb import absorb_pending
-from siteif.profiles.outdated import queue_outdated
 from siteif.profiles.review import due_profiles, review
 
 ABSORB_SECONDS = 30  # a longer backlog takes several runs, so that none is taken for hung
@@ -21,7 +20,3 @@ def review_profiles() -> None:
     for site_id, visitor_id in due_profiles().values_list("site", "pk")[:PROFILES_A_PASS]:
         due[site_id].append(visitor_id)
     for_each_site(lambda site: review(site, due[site.id]), Site.objects.filter(id__in=list(due)))
-
-
-def find_outdated_profiles() -> None:
-    for_each_site(queue_outdated)

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import connection
@@ -68,16 +69,27 @@ def blend_of(site: Site) -> Blend:
         return Blend.default()
 
 
+@dataclass
+class State:
+    """A ranker, and how far it has followed the database."""
+
+    ranker: Ranker
+    snapshot_id: int | None = None
+    revision: int = 0
+    views: RecentViews | None = None
+    adopted_at: float = 0
+
+
 class Index:
     def __init__(self, site: Site) -> None:
         self.site = site
-        self.ranker = Ranker.build(Catalogue.build([]), Log.of([], [], []), time.time())
         self.used_at = self.refreshed_at = float("-inf")
         self._lock = threading.Lock()
-        self._snapshot_id: int | None = None
-        self._revision = 0
-        self._adopted_at = 0.0
-        self._views: RecentViews | None = None
+        self._state = State(Ranker.build(Catalogue.build([]), Log.of([], [], []), time.time()))
+
+    @property
+    def ranker(self) -> Ranker:
+        return self._state.ranker
 
     def refresh(self, *, wait: bool) -> None:
         if not self._lock.acquire(blocking=wait):
@@ -95,33 +107,34 @@ class Index:
         with connection.cursor() as cursor:
             cursor.execute(VERSIONS, [self.site.id, FORMAT, self.site.id, self.site.id])
             snapshot_id, revision, adopted_at = cursor.fetchone()
-        revision, adopted_at = revision or 0, adopted_at or 0.0
-        if snapshot_id not in (None, self._snapshot_id):
-            self._switch_snapshot(revision)
-        if revision > self._revision:
-            self.ranker, self._revision = self._with_pages(self.ranker, self._revision, revision), revision
-        if adopted_at != self._adopted_at:
-            self.ranker, self._adopted_at = self.ranker.with_blend(blend_of(self.site)), adopted_at
-        self._views = self._views or RecentViews(self.site.id, self._visit_before_today())
-        for view in self._views.new_views():
-            self.ranker.observe(view)
+        if snapshot_id not in (None, self._state.snapshot_id) and (loaded := self._load_snapshot()):
+            # It serves only once it has caught up, so that no retired page comes back.
+            self._catch_up(loaded, revision or 0, adopted_at or 0)
+            self._state = loaded
+        else:
+            self._catch_up(self._state, revision or 0, adopted_at or 0)
 
-    def _switch_snapshot(self, revision: int) -> None:
-        """Brings the new ranker up to date before it serves, so that no retired page comes back."""
+    def _load_snapshot(self) -> State | None:
         if not (snapshot := latest_snapshot(self.site)):
-            return
+            return None
         try:
-            ranker = Ranker.from_arrays(load_snapshot(snapshot), blend_of(self.site))
+            ranker = Ranker.from_arrays(load_snapshot(snapshot))
         except (DamagedSnapshot, KeyError) as error:
             if discard_snapshot(snapshot):
                 logger.error("The index of %s is damaged, and will be rebuilt: %s", self.site.origin, error)
-            return
-        ranker = self._with_pages(ranker, snapshot.page_revision, revision)
-        views = RecentViews(self.site.id, snapshot.last_visit)
-        for view in views.new_views():
-            ranker.observe(view)
-        self.ranker, self._views, self._snapshot_id = ranker, views, snapshot.id
-        self._revision = max(revision, snapshot.page_revision)
+            return None
+        return State(
+            ranker, snapshot.id, snapshot.page_revision, RecentViews(self.site.id, snapshot.last_visit)
+        )
+
+    def _catch_up(self, state: State, revision: int, adopted_at: float) -> None:
+        if revision > state.revision:
+            state.ranker, state.revision = self._with_pages(state.ranker, state.revision, revision), revision
+        if adopted_at != state.adopted_at:
+            state.ranker, state.adopted_at = state.ranker.with_blend(blend_of(self.site)), adopted_at
+        state.views = state.views or RecentViews(self.site.id, self._visit_before_today())
+        for view in state.views.new_views():
+            state.ranker.observe(view)
 
     def _with_pages(self, ranker: Ranker, after: int, until: int) -> Ranker:
         changed = self.site.pages.filter(revision__gt=after, revision__lte=until)

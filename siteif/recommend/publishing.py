@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from agents.catalogue import Catalogue
 from agents.ranking.ranker import Ranker
 from agents.ranking.schedule import rebuild_due, refit_due
+from agents.ranking.training import refit
 from siteif.catalog.entries import entries_of
 from siteif.catalog.models import Page, Site
 from siteif.catalog.pages import current_revision
@@ -43,8 +44,6 @@ def publish_if_due(site: Site) -> None:
 
 def refit_blend(site: Site) -> None:
     """Trains a blend on the site's log, and adopts it only if it wins on later visits."""
-    from agents.ranking.training import refit  # training libraries are slow to import
-
     log, now = load_log(site), time.time()
     better = refit(ranker_for(site, fresh=True).catalogue, log, blend_of(site))
     adopted = {"data": better.to_bytes(), "adopted_at": now} if better else {}

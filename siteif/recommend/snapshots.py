@@ -4,22 +4,26 @@ import shutil
 import time
 import zipfile
 from functools import partial
-from tempfile import NamedTemporaryFile, TemporaryFile
+from io import BytesIO
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
 from django.conf import settings
 from django.db.models import Q
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from agents.arrays import Arrays
+from agents.mapped import mapped
 from agents.reading.reader import READER_VERSION
 from siteif.catalog.models import Site
 from siteif.recommend.models import Snapshot, SnapshotPart
 
 # Raise the number when the arrays change. A snapshot in another format is ignored and built again.
-FORMAT = f"1 {READER_VERSION}"
+FORMAT = f"2 {READER_VERSION}"
 PART_BYTES = 1 << 20
+SMALLEST_MAPPED = 2 << 20  # each mapping holds files open, and a process may serve hundreds of sites
 ABANDONED_SECONDS = 3600
 
 
@@ -44,13 +48,15 @@ def save_snapshot(snapshot: Snapshot, arrays: Arrays) -> None:
 
 
 def load_snapshot(snapshot: Snapshot) -> Arrays:
-    """Its arrays, mapped from unnamed files: they cost memory only where read, and leave nothing behind."""
+    """Large arrays are mapped from unnamed files: they cost memory only where read, and leave no trace."""
     with TemporaryFile(dir=settings.SITEIF_HOME) as file:
         for part in _part_ids(snapshot):
             file.writelines(SnapshotPart.objects.filter(id=part).values_list("data", flat=True))
         try:
             with zipfile.ZipFile(file) as archive:
-                return {name.removesuffix(".npy"): _mapped(archive, name) for name in archive.namelist()}
+                return {
+                    each.filename.removesuffix(".npy"): _array(archive, each) for each in archive.infolist()
+                }
         except (zipfile.BadZipFile, ValueError, EOFError, NotImplementedError) as error:
             raise DamagedSnapshot(str(error)) from error
 
@@ -60,11 +66,16 @@ def discard_snapshot(snapshot: Snapshot) -> bool:
     return bool(Snapshot.objects.filter(id=snapshot.id, format=FORMAT).update(format="damaged"))
 
 
-def _mapped(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
-    with archive.open(name) as member, NamedTemporaryFile(dir=settings.SITEIF_HOME) as file:
+def _array(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> NDArray[Any]:
+    with archive.open(entry) as member:
+        if entry.file_size < SMALLEST_MAPPED:
+            return npy.read_array(BytesIO(member.read()))
+        npy.read_magic(member)
+        shape, by_columns, dtype = npy.read_array_header_1_0(member)
+        file = TemporaryFile(dir=settings.SITEIF_HOME)  # noqa: SIM115
         shutil.copyfileobj(member, file)
         file.flush()
-        return np.asarray(np.load(file.name, mmap_mode="r"))
+        return mapped(file, dtype, shape[::-1]).T if by_columns else mapped(file, dtype, shape)
 
 
 def _part_ids(snapshot: Snapshot) -> list[int]:

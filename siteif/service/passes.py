@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from django.db import Error, connection
 from django.utils.module_loading import import_string
 
+from siteif.maintenance import for_each_site
 from siteif.schedule import PASSES, QUEUES
 from siteif.service.locks import exclusive
 from siteif.service.models import PassRun
@@ -64,9 +65,14 @@ def _run(name: str, last: PassRun | None) -> None:
 
 def _attempt(name: str) -> str:
     # Left unhandled, the alarm ends the process even inside compiled code. The supervisor starts another.
-    signal.alarm(PASSES[name].limit)
+    plan = PASSES[name]
+    signal.alarm(plan.limit)
     try:
-        import_string(PASSES[name].function)()
+        work = import_string(plan.function)
+        if plan.by_site:
+            for_each_site(work)
+        else:
+            work()
     except Exception as error:
         message = f"{type(error).__name__}: {error}"[:1000].replace("\0", "")
         logger.error("The pass %r failed: %s", name, message, exc_info=not isinstance(error, Error))

@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agents.arrays import flatten, restore
 from agents.catalogue import Catalogue
 from agents.lexicon.lexicon import open_lexicon
 from agents.ragged import Ragged
@@ -39,19 +40,19 @@ def test_total_sums_rows_and_takes_missing_ones_as_empty(table, rows):
 
 def test_pages_have_unit_length_and_a_concept_on_every_page_counts_least():
     catalogue = Catalogue.build(entry(number, topic=0) for number in range(20))
-    weights = catalogue.weights.toarray()
+    weights = catalogue.concepts.matrix(len(catalogue.concept_ids)).toarray()
     assert np.allclose(np.linalg.norm(weights, axis=1), 1)
-    assert weights[3, catalogue.concept_columns["term:topic0"]] == weights[3][weights[3] > 0].min()
+    assert weights[3, catalogue.concept_columns.get("term:topic0")] == weights[3][weights[3] > 0].min()
     assert catalogue.top_concepts[3, 0] == weights[3].argmax()
 
 
 def test_changes_keep_the_numbers_of_rows_and_columns():
     before = catalogue_of(10)
     after = before.with_entries([entry(10), replace(entry(2, topic=7), title="New"), entry(4, gone=True)])
-    assert after.urls == [*before.urls, url(10)]
-    assert after.concept_ids[: len(before.concept_ids)] == before.concept_ids
+    assert list(after.urls) == [*before.urls, url(10)]
+    assert list(after.concept_ids)[: len(before.concept_ids)] == list(before.concept_ids)
     assert (after.titles[2], before.titles[2]) == ("New", "Page 2")
-    assert after.concept_columns["term:topic7"] in after.top_concepts[2]
+    assert after.concept_columns.get("term:topic7") in after.top_concepts[2]
     assert after.gone[4] and not after.recommendable[4] and (after.top_concepts[4] == -1).all()
     assert (after.top_weights[5] == before.top_weights[5]).all()
 
@@ -63,7 +64,7 @@ def test_an_alias_yields_to_a_live_page_but_not_to_a_gone_one():
 
 
 def test_an_empty_catalogue_can_be_stored_and_grown():
-    empty = Catalogue.from_arrays(Catalogue.build([]).to_arrays())
+    empty = restore(Catalogue, flatten(Catalogue.build([])))
     assert (len(empty), empty.row_of(url(0))) == (0, -1)
     assert empty.with_entries([entry(0)]).row_of(url(0)) == 0
 
@@ -74,7 +75,7 @@ def test_a_concept_is_called_what_the_site_calls_it():
 
     words = [("machine", "en"), ("automobile", "en"), ("automobile", "en"), ("vettura", "it")]
     built = Catalogue.build(page(number, *word) for number, word in enumerate(words))
-    catalogue = Catalogue.from_arrays(built.to_arrays())
+    catalogue = restore(Catalogue, flatten(built))
     assert [catalogue.label(0, language) for language in ("en-GB", "it")] == ["automobile", "vettura"]
     assert catalogue.plural_label(0) == open_lexicon().plural_of("automobile", "02958343-n", "en")
     assert catalogue.label(0, "fr") == open_lexicon().label("02958343-n", "fr")

@@ -58,7 +58,7 @@ def test_the_list_is_full_of_pages_that_may_be_shown(method):
     shown = rows(ranker, request)
     assert len(set(shown)) == 20
     assert all(row % 7 > 3 and row >= 200 and row != 214 for row in shown)
-    assert not np.isin(catalogue.top_concepts[shown, :5], catalogue.concept_columns["term:t0w1"]).any()
+    assert not np.isin(catalogue.top_concepts[shown, :5], catalogue.concept_columns.get("term:t0w1")).any()
 
 
 @every_method

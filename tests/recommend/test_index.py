@@ -4,10 +4,11 @@ import time
 import pytest
 
 from agents.pages_file import PageText
+from agents.ranking import content
 from agents.ranking.evaluation import answers
 from siteif.catalog.pages import change_pages, retire_page, store_pages
 from siteif.catalog.reading import read_pending_pages
-from siteif.recommend import index
+from siteif.recommend import index, snapshots
 from siteif.recommend.models import Snapshot, SnapshotPart
 from siteif.recommend.publishing import publish, publish_if_due
 from siteif.recommend.recent_views import RecentViews
@@ -24,7 +25,12 @@ def readers(site, path):
     return ranker.readers[ranker.catalogue.row_of(site.origin + path)]
 
 
-def test_new_retired_and_excluded_pages_need_no_rebuild(stocked, visit):
+@pytest.mark.parametrize("as_if_large", [False, True])
+def test_new_retired_and_excluded_pages_need_no_rebuild(stocked, visit, monkeypatch, as_if_large):
+    if as_if_large:
+        monkeypatch.setattr(content, "SMALL_SITE", 0)
+        monkeypatch.setattr(snapshots, "SMALLEST_MAPPED", 200)
+        publish(stocked)
     published = latest_snapshot(stocked)
     store_pages(stocked, [PageText("/new", "Lava", "Lava left the crater of a volcano.", "en")])
     read_pending_pages(stocked)

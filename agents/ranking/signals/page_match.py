@@ -42,7 +42,7 @@ class PageMatch(Signal):
         self.closeness = content.postings.total(
             catalogue.top_concepts[current], catalogue.top_weights[current], case.size
         )
-        self.closeness += MEANING_SHARE * content.sketches[:, current] @ content.sketches
+        self.closeness += content.sketches @ (MEANING_SHARE * content.sketches[current])
         self.closeness[current] = 0
 
     def scores(self) -> Floats:

@@ -38,7 +38,7 @@ class RecentMatch(Signal):
         if not len(self.weights):
             return np.zeros(self.case.size)
         columns, strengths = self.columns[:, :LOOKED_UP].ravel(), self.strengths[:, :LOOKED_UP].ravel()
-        meaning = content.sketches[:, self.case.recent] @ (MEANING_SHARE * self.weights) @ content.sketches
+        meaning = content.sketches @ (MEANING_SHARE * self.weights @ content.sketches[self.case.recent])
         return content.postings.total(columns, strengths, self.case.size) + meaning
 
     def measure(self, rows: Ints) -> list[Floats]:

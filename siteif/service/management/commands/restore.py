@@ -5,7 +5,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 from siteif.command import DatabaseCommand
-from siteif.maintenance import rebuild_indexes
+from siteif.maintenance import for_each_site
+from siteif.recommend.publishing import publish_if_due
 from siteif.service.restore import restore_backup
 
 
@@ -20,4 +21,4 @@ class Command(DatabaseCommand):
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
             rows = restore_backup(source, replace=replace)
         self.stdout.write(f"Restored {rows:,} rows. Accounts and passwords are now those of the backup.")
-        rebuild_indexes()
+        for_each_site(publish_if_due)

@@ -1,0 +1,52 @@
+"""Arrays mapped from files, and changed copies of them that take memory only for what changed."""
+
+import mmap
+import os
+from math import prod
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+class _PrivateView(mmap.mmap):
+    """What is written to it never reaches the file: the kernel copies each memory page that is."""
+
+    file: IO[bytes]
+    written_rows: NDArray[np.intp]
+
+
+def mapped(file: IO[bytes], dtype: np.dtype, shape: tuple[int, ...]) -> NDArray[Any]:
+    """A read-only array of the file's raw bytes. The file closes with the array's last copy."""
+    table = _view(file, dtype, shape, np.empty(0, np.intp))
+    table.flags.writeable = False
+    return table
+
+
+def with_rows(table: NDArray[Any], rows: NDArray[np.integer], values: ArrayLike) -> NDArray[Any]:
+    """A copy with `rows` replaced or added. Rows that this skips past the end are zero."""
+    shape = (max(len(table), int(rows.max(initial=-1)) + 1), *table.shape[1:])
+    view = table.base
+    if isinstance(view, _PrivateView) and table.nbytes == len(view) and table.flags.c_contiguous:
+        copy = _view(view.file, table.dtype, shape, np.union1d(view.written_rows, rows))
+        copy[view.written_rows] = table[view.written_rows]
+    else:
+        copy = np.zeros(shape, table.dtype)
+        copy[: len(table)] = table
+    copy[rows] = values
+    return copy
+
+
+def extended(table: NDArray[Any], more: NDArray[Any]) -> NDArray[Any]:
+    return with_rows(table, np.arange(len(table), len(table) + len(more)), more)
+
+
+def _view(
+    file: IO[bytes], dtype: np.dtype, shape: tuple[int, ...], written: NDArray[np.intp]
+) -> NDArray[Any]:
+    size = prod(shape) * dtype.itemsize
+    if size > os.fstat(file.fileno()).st_size:
+        file.truncate(size)
+    view = _PrivateView(file.fileno(), size, access=mmap.ACCESS_COPY)
+    view.file, view.written_rows = file, written
+    return np.ndarray(shape, dtype, view)
