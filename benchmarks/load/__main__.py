@@ -13,9 +13,8 @@ import signal
 import socket
 import subprocess
 import sys
-import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -26,10 +25,12 @@ import psutil
 
 from benchmarks.load.client import Results, send
 from benchmarks.load.sites import ORIGIN, split_visits, write_pages
+from benchmarks.load.watching import Absorption, Editor, backlog, peak_megabytes, sampling, web_megabytes
 
 BARE = "/api/v1/sites/bare/visits"
 ONE_CLIENT_VIEWS = 3000
 OTHER_REQUESTS = 300
+EDIT_SECONDS = 10
 
 
 def main() -> None:
@@ -39,12 +40,16 @@ def main() -> None:
     parser.add_argument("--pages", type=int, default=0, help="generate a site of this many pages")
     parser.add_argument("--rate", type=int, default=300, help="page views a second")
     parser.add_argument("--hold", type=int, default=120, help="seconds at that rate; 0 for one client only")
+    parser.add_argument("--replay", action="store_true", help="with the weekly replay of the log running")
     options = parser.parse_args()
     os.environ.update(
         SITEIF_HOME=str(options.home), SITEIF_RATE_LIMIT="0", DJANGO_SETTINGS_MODULE="siteif.settings"
     )
-    key, rows = prepare(options.data, options.home, options.pages)
-    path, bodies = f"/api/v1/sites/{key}/visits", page_views(rows)
+    site, rows = prepare(options.data, options.home, options.pages)
+    site.evaluations.all().delete()
+    if not options.replay:
+        site.evaluations.create(questions=0, scores={})
+    path, bodies = f"/api/v1/sites/{site.key}/visits", page_views(rows)
     with service() as (port, process):
 
         def run(path: str, count: int, rate: float | None = None) -> Results:
@@ -61,7 +66,11 @@ def main() -> None:
         if not options.hold:
             return
         report(f"{options.rate}/s, bare view", run(BARE, 10 * options.rate, options.rate))
-        with sampling(lambda: (backlog(), web_megabytes(process, port)), every=2) as samples:
+        editor = Editor(options.home / "pages", port, site.key, site.secret)
+        with (
+            sampling(editor.edit, every=EDIT_SECONDS),
+            sampling(lambda: (backlog(), web_megabytes(process)), every=2) as samples,
+        ):
             held = run(path, options.hold * options.rate, options.rate)
         report(f"{options.rate}/s, page view", held)
         print(f"  lists shorter than five: {held.short_lists}")
@@ -71,13 +80,13 @@ def main() -> None:
             print(
                 f"  {name}, median by fifths:", [int(np.median(part)) for part in np.array_split(values, 5)]
             )
-            print(f"  {name}, peak: {values.max():.0f}")
+        print(f"  largest web process ever, MB: {peak_megabytes(process):.0f}")
         with sampling(Absorption().look, every=0.05) as delays:
             report(f"{options.rate // 2}/s, page view", run(path, 15 * options.rate, options.rate / 2))
         print(f"  from visit to stored net, p95: {np.percentile(np.concatenate(delays), 95):.2f} s")
 
 
-def prepare(data: Path, home: Path, pages: int) -> tuple[str, list[list[str]]]:
+def prepare(data: Path, home: Path, pages: int) -> tuple[Any, list[list[str]]]:
     import django
 
     django.setup()
@@ -97,10 +106,8 @@ def prepare(data: Path, home: Path, pages: int) -> tuple[str, list[list[str]]]:
         timed("import", "pages", site.key, str(home / "pages"))
         timed("import", "visits", site.key, str(home / "visits.csv"), "--end-now")
         timed("maintain")
-    # The weekly replay is taken as done: a new site would start one, and it holds a core for minutes.
-    site.evaluations.create(questions=0, scores={})
     print(f"{site.pages.count():,} pages, {site.visits.count():,} visits stored")
-    return site.key, future
+    return site, future
 
 
 def timed(*arguments: str) -> None:
@@ -129,63 +136,6 @@ def service() -> Iterator[tuple[int, psutil.Process]]:
             yield port, psutil.Process(process.pid)
         finally:
             process.send_signal(signal.SIGINT)
-
-
-@contextmanager
-def sampling(measure: Callable[[], Any], every: float) -> Iterator[list[Any]]:
-    samples, stop = [], threading.Event()
-
-    def watch() -> None:
-        while not stop.wait(every):
-            samples.append(measure())
-
-    thread = threading.Thread(target=watch)
-    thread.start()
-    try:
-        yield samples
-    finally:
-        stop.set()
-        thread.join()
-
-
-def backlog() -> int:
-    from siteif.recommend import health
-
-    return health.backlog()[0]
-
-
-def web_megabytes(supervisor: psutil.Process, port: int) -> float:
-    """The largest resident size, shared and mapped pages included, among the processes that hold clients."""
-    sizes = [
-        child.memory_info().rss
-        for child in supervisor.children(recursive=True)
-        if any(each.raddr and each.laddr.port == port for each in child.net_connections("tcp"))
-    ]
-    return max(sizes, default=0) / 1e6
-
-
-class Absorption:
-    """Watches each visit from its arrival until a worker has stored it in its visitor's profile."""
-
-    def __init__(self) -> None:
-        from siteif.tracking.models import Visit
-
-        self._visits = Visit.objects.order_by("id")
-        self._settled = self._visits.values_list("id", flat=True).last() or 0
-        self._timed: set[int] = set()
-
-    def look(self) -> list[float]:
-        rows = list(self._visits.filter(id__gt=self._settled).values_list("id", "time", "pending"))
-        now = time.time()
-        done = {
-            visit: now - moment for visit, moment, pending in rows if not pending and visit not in self._timed
-        }
-        self._timed.update(done)
-        for visit, _, pending in rows:
-            if pending:
-                break
-            self._settled = visit
-        return list(done.values())
 
 
 def report(name: str, results: Results) -> None:
