@@ -6,6 +6,7 @@ from celery import Celery
 from celery.beat import ScheduleEntry, Scheduler
 from django.conf import settings
 
+from siteif.recommend.index import forget_unused_indexes
 from siteif.schedule import QUEUES
 from siteif.service.passes import run_due_passes
 
@@ -47,3 +48,4 @@ app.conf.update(
 @app.task(name="siteif.nudge")
 def nudge(queue: str) -> None:
     run_due_passes(queue)
+    forget_unused_indexes()

@@ -3,9 +3,8 @@
 import logging
 from typing import NamedTuple
 
-from django.db import connection
-
 from agents.wup.history import DamagedProfile, History, Seen
+from siteif.prepared import run_prepared
 
 # If workers are down for long, a page view still costs no more than this.
 MOST_PENDING = 500
@@ -33,9 +32,7 @@ class Current(NamedTuple):
 
 
 def current_history(digest: str) -> Current:
-    with connection.cursor() as cursor:
-        cursor.execute(CURRENT, [digest, digest])
-        rows = cursor.fetchall()
+    rows = run_prepared(CURRENT, [digest, digest])
     visitor_id, stored = next((row[:2] for row in rows if row[0] is not None), (None, None))
     try:
         history = History.from_bytes(stored or b"")

@@ -30,6 +30,7 @@ from siteif.recommend.snapshots import (
 
 REFRESH_SECONDS = 1.0
 IDLE_SECONDS = 60  # an index unused for this long is refreshed only this often, and by its next request
+UNUSED_SECONDS = 300
 # A bulk load beyond this waits for its snapshot, so that web processes stay small.
 MOST_CHANGED_PAGES = 2000
 
@@ -57,6 +58,13 @@ def ranker_for(site: Site, *, fresh: bool = False) -> Ranker:
 def keep_fresh() -> None:
     """Starts the thread that spares a web process's requests the refreshing."""
     threading.Thread(target=_refresh_forever, name="index", daemon=True).start()
+
+
+def forget_unused_indexes() -> None:
+    """For workers, which would otherwise hold every site's index for good, a deleted site's too."""
+    for key, index in list(_indexes.items()):
+        if time.monotonic() - index.used_at > UNUSED_SECONDS:
+            del _indexes[key]
 
 
 def blend_of(site: Site) -> Blend:

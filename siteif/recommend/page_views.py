@@ -2,15 +2,18 @@
 
 import secrets
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.conf import settings
-from django.db import IntegrityError, connection
+from django.db import IntegrityError
 
 from agents.keys import NO_PAGE, page_key
 from agents.ranking.ranker import Recommendation, Request
 from agents.wup.history import History, Seen
 from siteif.catalog.models import Site
+from siteif.prepared import run_prepared
 from siteif.profiles.current import Current, current_history
 from siteif.recommend.index import ranker_for
 from siteif.recommend.live_test import arm_of, method_for
@@ -30,7 +33,8 @@ ADD_VISITOR = """
 ADD_VISIT = """
     INSERT INTO tracking_visit (site_id, visitor_id, token, url, page, previous, time,
                                 from_sidebar, first_read, counted, arm, pending, shown, imported)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, FALSE, FALSE)
+    VALUES (%(site)s, %(visitor)s, %(token)s, %(url)s, %(page)s, %(previous)s, %(time)s,
+            %(from_sidebar)s, %(first_read)s, %(counted)s, %(arm)s, %(pending)s, FALSE, FALSE)
     ON CONFLICT (site_id, token) DO {}
 """
 ADD_TALLY_MARK = ADD_VISIT.format("NOTHING")
@@ -84,26 +88,27 @@ def serve_page_view(site: Site, view: PageView, now: float | None = None) -> lis
 
 def _store_followed(site: Site, view: PageView, current: Current, page: int, now: float, arm: int) -> None:
     first_read = not current.history.has_read(page)
-    previous, counted = current.history.previous_page(now), not first_read or _has_vote(site, view, page)
-    token = view_token(view.view)
-    facts = (token, view.url, page, previous, now, view.from_sidebar, first_read, counted, int(arm), 1)
-    with connection.cursor() as cursor:
-        if current.visitor_id is not None:
-            try:
-                cursor.execute(ADD_FOLLOWED_VISIT, [site.id, current.visitor_id, *facts])
-                return
-            except IntegrityError:
-                pass  # erased a moment ago: this visit starts them anew
-        cursor.execute(ADD_VISITOR, [site.id, view.digest])
-        cursor.execute(ADD_FOLLOWED_VISIT, [site.id, cursor.fetchall()[0][0], *facts])
+    visit = _visit(site, view, page, current.history.previous_page(now), now)
+    visit |= {"url": view.url, "first_read": first_read, "arm": int(arm), "pending": 1}
+    visit["counted"] = not first_read or _has_vote(site, view, page)
+    if current.visitor_id is not None:
+        with suppress(IntegrityError):  # erased a moment ago: this visit starts them anew
+            run_prepared(ADD_FOLLOWED_VISIT, visit | {"visitor": current.visitor_id})
+            return
+    [(visitor_id,)] = run_prepared(ADD_VISITOR, [site.id, view.digest])
+    run_prepared(ADD_FOLLOWED_VISIT, visit | {"visitor": visitor_id})
 
 
 def _store_tally_mark(site: Site, view: PageView, page: int, previous: int, now: float) -> None:
     hour = now // 3600 * 3600  # exact times would let marks be matched with a web server's log
-    token, counted = view_token(view.view), _has_vote(site, view, page)
-    facts = (token, "", page, previous, hour, view.from_sidebar, True, counted, Visit.Arm.NONE.value, 0)
-    with connection.cursor() as cursor:
-        cursor.execute(ADD_TALLY_MARK, [site.id, None, *facts])
+    visit = _visit(site, view, page, previous, hour)
+    visit |= {"visitor": None, "url": "", "first_read": True, "arm": Visit.Arm.NONE.value, "pending": 0}
+    run_prepared(ADD_TALLY_MARK, visit | {"counted": _has_vote(site, view, page)})
+
+
+def _visit(site: Site, view: PageView, page: int, previous: int, moment: float) -> dict[str, Any]:
+    visit = {"site": site.id, "token": view_token(view.view), "from_sidebar": view.from_sidebar}
+    return visit | {"page": page, "previous": previous, "time": moment}
 
 
 def _has_vote(site: Site, view: PageView, page: int) -> bool:

@@ -14,7 +14,7 @@ from siteif.catalog.pages import current_revision
 from siteif.recommend.index import blend_of, ranker_for
 from siteif.recommend.models import SiteBlend, Snapshot
 from siteif.recommend.snapshots import latest_snapshot, save_snapshot
-from siteif.recommend.stored_log import last_visit_id, load_log
+from siteif.recommend.stored_log import count_up_to_most, last_visit_id, load_log
 
 # Web processes add changed pages themselves, but only a rebuild weighs all pages against each other again.
 MANY_PAGES_SHARE = 0.05
@@ -54,9 +54,9 @@ def refit_blend(site: Site) -> None:
 
 def refit_if_due(site: Site) -> None:
     tried = SiteBlend.objects.filter(site=site).defer("data").first() or SiteBlend()
-    newer = site.visits.filter(time__gt=tried.tried_at).count()
+    newer = count_up_to_most(site.visits.filter(time__gt=tried.tried_at))
     # Counting both ways notices imports of old visits, and also a log that retention holds at one size.
-    visits = max(site.visits.count(), tried.visits + newer)
+    visits = max(count_up_to_most(site.visits.all()), tried.visits + newer)
     if refit_due(tried.visits, visits, time.time() - tried.tried_at):
         refit_blend(site)
 

@@ -8,9 +8,9 @@ from agents.ranking import content
 from agents.ranking.evaluation import answers
 from siteif.catalog.pages import change_pages, retire_page, store_pages
 from siteif.catalog.reading import read_pending_pages
-from siteif.recommend import index, snapshots
-from siteif.recommend.models import Snapshot, SnapshotPart
-from siteif.recommend.publishing import publish, publish_if_due
+from siteif.recommend import index, snapshots, stored_log
+from siteif.recommend.models import SiteBlend, Snapshot, SnapshotPart
+from siteif.recommend.publishing import publish, publish_if_due, refit_if_due
 from siteif.recommend.recent_views import RecentViews
 from siteif.recommend.snapshots import latest_snapshot
 from siteif.recommend.stored_log import load_log
@@ -83,10 +83,29 @@ def test_a_damaged_snapshot_is_reported_and_rebuilt(stocked, visit, caplog, dama
     assert latest_snapshot(stocked) is not None
 
 
+def test_a_worker_forgets_an_index_that_it_no_longer_uses(stocked, monkeypatch):
+    ranker = index.ranker_for(stocked)
+    index.forget_unused_indexes()
+    assert index.ranker_for(stocked) is ranker
+    monkeypatch.setattr(index, "UNUSED_SECONDS", 0)
+    index.forget_unused_indexes()
+    assert index.ranker_for(stocked) is not ranker
+
+
 def test_an_unchanged_site_is_not_rebuilt(stocked):
     published = latest_snapshot(stocked)
     publish_if_due(stocked)
     assert latest_snapshot(stocked) == published
+
+
+def test_only_the_latest_visits_are_learned_from_and_a_full_window_is_no_reason_to_refit(site, monkeypatch):
+    monkeypatch.setattr(stored_log, "MOST_VISITS", 300)
+    times = random.Random(0).sample(range(900), 900)
+    Visit.objects.bulk_create(Visit(site=site, token=moment, page=1, time=moment) for moment in times)
+    assert load_log(site).times.tolist() == list(range(600, 900))
+    SiteBlend.objects.create(site=site, tried_at=1000, visits=300)
+    refit_if_due(site)
+    assert SiteBlend.objects.get().tried_at == 1000
 
 
 def test_http_and_replay_give_the_same_lists(stocked, visit, monkeypatch):
