@@ -45,7 +45,9 @@ def test_a_neutral_page_shows_the_visitors_subject_and_says_why(new_magazine, re
 
 
 def test_the_first_page_view_is_useful(new_magazine):
-    assert count_in("earth", sidebar(new_magazine, ["tambora"])) >= 4
+    shown = sidebar(new_magazine, ["tambora"])
+    assert count_in("earth", shown) >= 4
+    assert not any("you read" in page.reason for page in shown)
 
 
 def test_a_stranger_sees_the_breadth_of_the_site(new_magazine):

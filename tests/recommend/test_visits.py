@@ -1,5 +1,5 @@
 import pytest
-from django.db import OperationalError, connection
+from django.db import connection, transaction
 
 from agents.keys import page_key
 from siteif.catalog.sites import add_site
@@ -155,13 +155,15 @@ def test_unknown_keys_and_wrong_methods(client, site):
 
 
 def test_a_visit_that_cannot_be_stored_is_not_acknowledged(post):
-    def full_disk(execute, sql, *rest):
-        if "INSERT" in sql:
-            raise OperationalError("database or disk is full")
-        return execute(sql, *rest)
-
-    with connection.execute_wrapper(full_disk):
-        assert post({"url": "/garden/0", "visitor": ONE}).status_code == 503
+    on_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor, transaction.atomic():
+        cursor.execute("PRAGMA query_only = ON" if on_sqlite else "SET LOCAL transaction_read_only = on")
+        status = post({"url": "/garden/0", "visitor": ONE}).status_code
+        if on_sqlite:
+            cursor.execute("PRAGMA query_only = OFF")
+        transaction.set_rollback(True)
+    assert status == 503
+    assert not Visit.objects.exists()
 
 
 def test_health_reports_the_backlog(client, visit):

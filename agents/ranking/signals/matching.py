@@ -70,7 +70,7 @@ def history_reason(case: Case, profile: Profile, pages: Ints, row: int) -> Reaso
     closeness = case.content.meanings[others] @ case.content.meanings[row]
     closest = int(others[closeness.argmax()]) if closeness.max(initial=0) >= CLOSE_MEANING else -1
     if concepts := profile.telling(row, pages):
-        return Reason("interest", concepts, closest)
+        return Reason("interest", concepts, closest) if len(others) else Reason("also_about", concepts)
     return Reason("like", page=closest) if closest >= 0 else None
 
 
