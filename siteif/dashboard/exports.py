@@ -3,7 +3,6 @@
 import io
 import re
 
-import networkx as nx
 import orjson
 
 from siteif.profiles.documents import export_visitor
@@ -18,6 +17,8 @@ def as_json(visitor: Visitor) -> bytes:
 
 
 def as_graphml(visitor: Visitor) -> bytes:
+    import networkx as nx  # here, so that a process which only ranks pages never loads it
+
     model, graph = load_model(visitor), nx.Graph()
     for concept in model.concepts:
         area = "" if concept.area is None else model.areas[concept.area].name
