@@ -21,14 +21,24 @@ from agents.texts import Texts
 __all__ = ["TOP_CONCEPTS", "Catalogue", "Entry"]
 
 TOP_CONCEPTS = 24
+SMALL_SITE = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Edition:
+    """Shared by the catalogues for which one fit to the whole site will do.
+
+    A small site starts a new one with each change: fitting is quick there, and one page matters.
+    """
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Catalogue:
+    edition: Edition
     urls: Texts
     titles: Texts
     images: Texts
-    languages: list[str]
+    languages: Texts
     keys: NDArray[np.int64]
     published: NDArray[np.float64]  # NaN where unknown
     recommendable: NDArray[np.bool_]
@@ -38,7 +48,7 @@ class Catalogue:
     top_concepts: NDArray[np.int32]  # (pages, TOP_CONCEPTS), padded with -1
     top_weights: NDArray[np.float32]
     title_concepts: NDArray[np.int32]  # (pages, TITLE_CONCEPTS), padded with -1
-    vectors: NDArray[np.float32]
+    vectors: NDArray[np.float16]
     links: Ragged  # page keys, in page order
     alias_keys: NDArray[np.int64]
     alias_rows: NDArray[np.int64]
@@ -54,6 +64,7 @@ class Catalogue:
         no_keys, no_counts = np.empty(0, np.int64), np.empty(0, np.int32)
         batch, texts = Batch([], Directory.of([], [])), Texts.of([])
         empty = cls(
+            Edition(),
             **_pages(batch, no_keys, batch.concepts(), texts),
             alias_keys=no_keys,
             alias_rows=no_keys,
@@ -78,6 +89,7 @@ class Catalogue:
         new = _pages(batch, sources, _site_weighted(raw, rarities), grown.concept_ids)
         fields = {name: _with_rows(getattr(self, name), rows, column) for name, column in new.items()}
         fields |= _aliases(self, batch, rows, sources)
+        fields["edition"] = self.edition if len(self) > SMALL_SITE else Edition()
         return replace(grown, **fields, page_counts=page_counts, words=batch.words() | self.words)
 
     def _with_concepts(self, labels: dict[str, str]) -> Self:
@@ -140,10 +152,10 @@ def _site_weighted(raw: Ragged, rarities: NDArray[np.float32]) -> Ragged:
     return Ragged(raw.starts, raw.items, weights / np.maximum(norms, 1e-9)[owners])
 
 
-def _vectors(concepts: Ragged, concept_ids: Texts) -> NDArray[np.float32]:
+def _vectors(concepts: Ragged, concept_ids: Texts) -> NDArray[np.float16]:
     used, columns = np.unique(concepts.items, return_inverse=True)
     weights = Ragged(concepts.starts, columns, concepts.values.copy()).matrix(len(used))
-    return page_vectors(weights, [concept_ids[column] for column in used.tolist()])
+    return page_vectors(weights, [concept_ids[column] for column in used.tolist()]).astype(np.float16)
 
 
 def _places(old_keys: Ints, keys: Ints) -> tuple[Ints, Ints]:
@@ -158,16 +170,13 @@ def _pages(batch: Batch, sources: Ints, concepts: Ragged, concept_ids: Texts) ->
     """The fields that have a row for each page, for the entries at `sources`."""
     fields: dict[str, Any] = {name: column[sources] for name, column in batch.facts().items()}
     for name, texts in batch.texts.items():
-        chosen = [texts[source] for source in sources.tolist()]
-        fields[name] = chosen if name == "languages" else Texts.of(chosen)
+        fields[name] = Texts.of(texts[source] for source in sources.tolist())
     fields["top_concepts"], fields["top_weights"] = concepts.strongest(TOP_CONCEPTS).padded(TOP_CONCEPTS)
-    fields["links"] = batch.links().take(sources)
-    return fields | {"concepts": concepts, "vectors": _vectors(concepts, concept_ids)}
+    fields["links"] = batch.links().take(sources).halved()
+    return fields | {"concepts": concepts.halved(), "vectors": _vectors(concepts, concept_ids)}
 
 
 def _with_rows(old: Any, rows: Ints, new: Any) -> Any:
-    if isinstance(old, list):
-        return with_rows(np.array(old, object), rows, new).tolist()
     return with_rows(old, rows, new) if isinstance(old, np.ndarray) else old.with_rows(rows, new)
 
 

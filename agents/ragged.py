@@ -1,7 +1,7 @@
 """Rows of unequal length in flat arrays, read without the per-call cost of SciPy's indexing."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -58,7 +58,14 @@ class Ragged:
         return np.diff(self.starts)[self.moved] if len(self.moved) else np.diff(self.starts)
 
     def packed(self) -> Self:
-        return self.take(np.arange(len(self))) if len(self.moved) else self
+        if not len(self.moved):
+            return self
+        positions, lengths = self.positions(np.arange(len(self)))
+        return self.from_lengths(lengths, self.items[positions], self.values[positions])
+
+    def halved(self) -> Self:
+        """With values kept to three digits, in half the memory. They are read as float32 again."""
+        return replace(self, values=self.values.astype(np.float16))
 
     def owners(self) -> Ints:
         """The row of every item of `packed()`."""
@@ -66,14 +73,16 @@ class Ragged:
 
     def matrix(self, columns: int) -> csr_array:
         rows = self.packed()
-        return csr_array((rows.values, rows.items, rows.starts.astype(np.int32)), shape=(len(rows), columns))
+        return csr_array(
+            (_widened(rows.values), rows.items, rows.starts.astype(np.int32)), shape=(len(rows), columns)
+        )
 
     def row(self, row: int) -> tuple[Ints, Floats]:
         span = slice(0)
         if 0 <= row < len(self):
             place = self.moved[row] if len(self.moved) else row
             span = slice(*self.starts[place : place + 2].tolist())
-        return self.items[span], self.values[span]
+        return self.items[span], _widened(self.values[span])
 
     def positions(self, rows: Ints, most: int | Ints | None = None) -> tuple[Ints, Ints]:
         """Where the first `most` items of each of `rows` lie, and how many each row gave."""
@@ -99,7 +108,7 @@ class Ragged:
 
     def take(self, rows: Ints) -> Self:
         positions, lengths = self.positions(rows)
-        return self.from_lengths(lengths, self.items[positions], self.values[positions])
+        return self.from_lengths(lengths, self.items[positions], _widened(self.values[positions]))
 
     def transposed(self, columns: int) -> Self:
         return self.of(self.matrix(columns).T.tocsr())
@@ -142,3 +151,7 @@ class Ragged:
         items, values = np.full(filled.shape, -1, np.int32), np.zeros(filled.shape, np.float32)
         items[filled], values[filled] = self.items[positions], self.values[positions]
         return items, values
+
+
+def _widened(values: Floats) -> Floats:
+    return values.astype(np.float32) if values.dtype == np.float16 else values

@@ -1,6 +1,7 @@
 """The `siteif` command."""
 
 import os
+import resource
 import sys
 
 from agents.errors import InputError
@@ -37,8 +38,11 @@ Look after
 
 Data lives in SITEIF_HOME (~/.siteif). Django's commands work too: siteif help --commands"""
 
+MOST_OPEN_FILES = 10240
+
 
 def main() -> None:
+    _allow_more_open_files()
     arguments = sys.argv[1:]
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         print(HELP)
@@ -70,3 +74,11 @@ def _run(arguments: list[str]) -> None:
         sys.exit(141)
     except OSError as error:
         sys.exit(f"siteif: {error.filename}: {error.strerror}." if error.filename else f"siteif: {error}")
+
+
+def _allow_more_open_files() -> None:
+    """Connections and mapped indexes need more than the usual 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 < soft < MOST_OPEN_FILES:
+        allowed = MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MOST_OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))

@@ -19,11 +19,12 @@ class Queue(NamedTuple):
     niceness: int
 
 
-# A second process lets pages be read during a long crawl, and the index be rebuilt during a refit.
+# A second process lets pages be read during a long crawl, and the index be rebuilt while a site is deleted.
 QUEUES = {
     "visits": Queue(nudge_every=0.5, processes=1, niceness=0),
     "pages": Queue(nudge_every=1, processes=2, niceness=10),
     "models": Queue(nudge_every=1, processes=2, niceness=10),
+    "learning": Queue(nudge_every=1, processes=1, niceness=19),
 }
 
 PASSES = {
@@ -44,9 +45,9 @@ PASSES = {
     ),
     "index": Pass("Rebuild indexes", "siteif.recommend.publishing.publish_if_due", "models", 5, by_site=True),
     "evaluate": Pass(
-        "Replay logs", "siteif.recommend.evaluation.evaluate_if_due", "models", 10, by_site=True
+        "Replay logs", "siteif.recommend.evaluation.evaluate_if_due", "learning", 10, by_site=True
     ),
-    "refit": Pass("Refit blends", "siteif.recommend.publishing.refit_if_due", "models", 300, by_site=True),
+    "refit": Pass("Refit blends", "siteif.recommend.publishing.refit_if_due", "learning", 300, by_site=True),
     "retention": Pass(
         "Expire old visits", "siteif.tracking.retention.expire_visits", "models", 3600, by_site=True
     ),

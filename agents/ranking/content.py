@@ -17,8 +17,6 @@ SKETCH = 32
 DISTRICT_RANK = 64
 FEW_PAGES = 10  # a handful of pages is no guide to what is usual on a site
 FOLLOWED = 0.85  # PageRank's chance that a link is followed
-# On a site this small everything is derived afresh for each change: it is quick, and one page matters.
-SMALL_SITE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +39,7 @@ class Content:
 
     @classmethod
     def build(cls, catalogue: Catalogue) -> Self:
-        rows, vectors = np.arange(len(catalogue)), catalogue.vectors
+        rows, vectors = np.arange(len(catalogue)), catalogue.vectors.astype(np.float32)
         usual = vectors.sum(axis=0) / np.float32(vectors.any(axis=1).sum() + FEW_PAGES)
         meanings = _centred(vectors, usual)
         axes = np.linalg.eigh(meanings.T @ meanings).eigenvectors[:, -SKETCH:].copy()
@@ -54,19 +52,19 @@ class Content:
             sketches=meanings @ axes,
             districts=_districts(links),
             standing=_page_rank(links),
-            **_linking(links, links.transposed(len(rows))),
+            **_linking(links.halved(), links.transposed(len(rows)).halved()),
             **_listings(catalogue),
         )
 
     def changed(self, before: Catalogue, after: Catalogue, rows: Ints) -> Self:
         """For `after`, which differs in `rows`. What takes the whole site to work out waits for a build."""
-        if len(before) <= SMALL_SITE:
+        if after.edition is not before.edition:
             return self.build(after)
         old_rows = rows[rows < len(before)]
         concepts, pages = _inverse_rows(
             self.postings, rows, _leading(before, old_rows), _leading(after, rows)
         )
-        meanings = _centred(after.vectors[rows], self.usual)
+        meanings = _centred(after.vectors[rows].astype(np.float32), self.usual)
         return replace(
             self._relinked(after, np.union1d(rows, _redirected(before, after))),
             postings=self.postings.with_rows(concepts, pages.strongest(POSTINGS)),
@@ -93,11 +91,12 @@ class Content:
 
 
 def _listings(catalogue: Catalogue) -> dict[str, Any]:
-    names = sorted({primary_language(language) for language in set(catalogue.languages)})
-    places = {language: names.index(primary_language(language)) for language in set(catalogue.languages)}
+    declared = list(catalogue.languages)
+    names = sorted({primary_language(language) for language in set(declared)})
+    places = {language: names.index(primary_language(language)) for language in set(declared)}
     dated = np.flatnonzero(~np.isnan(catalogue.published))
     return {
-        "language_of": np.array([places[language] for language in catalogue.languages], np.intp),
+        "language_of": np.array([places[language] for language in declared], np.intp),
         "language_names": names,
         "newest": dated[np.argsort(-catalogue.published[dated], kind="stable")],
         "pinned": np.flatnonzero(catalogue.pinned),

@@ -106,4 +106,4 @@ def similar_pages(readers: Ragged, visitors: int) -> Ragged:
     everything = np.arange(len(readers))
     return similarities(
         readers, visitors, everything, keep=SIMILAR_PAGES, most_holders=PROFILE_PAGES, damping=DAMPING
-    )
+    ).halved()

@@ -48,7 +48,8 @@ def concepts_of(net: SemanticNet, rows: list[int]) -> frozenset[str]:
 
 def _pages_inside(net: SemanticNet, rows: NDArray[np.intp]) -> NDArray[np.intp]:
     space, lexical = space_of(net.catalogue), net.catalogue.vectors
-    tried = np.argsort(-(lexical @ lexical[rows].sum(axis=0)))[:PAGES_TRIED]
+    # Unlike `@`, this widens the half-precision vectors a block at a time.
+    tried = np.argsort(-np.einsum("pd,d", lexical, lexical[rows].sum(axis=0, dtype=np.float32)))[:PAGES_TRIED]
     centre, vectors = space.vectors(rows).sum(axis=0), space.vectors(tried)
     closeness = vectors @ centre / max(float(np.linalg.norm(centre)), 1e-6)
     to_others = vectors @ space.vectors(np.setdiff1d(net.page_rows, rows)).T

@@ -4,13 +4,15 @@ A page's vector has two parts. One comes from which concepts go together on this
 analysis), and knows its names and jargon. The other is the lexicon's, and needs no other pages.
 """
 
+from copy import copy
+from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from agents.catalogue import Catalogue
+from agents.catalogue import Catalogue, Edition
 from agents.lexicon.store import unit
 
 Vectors = NDArray[np.float32]
@@ -27,13 +29,13 @@ FEW_PAGES = 10  # a handful of pages is no guide to what is usual on a site
 
 class Space:
     def __init__(self, catalogue: Catalogue) -> None:
-        # Not the catalogue itself, which would then never leave the cache.
         self._concepts, self._lexical = catalogue.concepts, catalogue.vectors
         live = np.flatnonzero(~catalogue.gone)
         # Keys are hashes, so the lowest are a steady random draw.
         sample = live[np.argsort(catalogue.keys[live])[:SAMPLE_PAGES]]
         shared = np.bincount(self._concepts.take(sample).items, minlength=len(catalogue.concept_ids)) > 1
-        self._places = (np.cumsum(shared) * shared).astype(np.int32)  # 0 for a concept of one page only
+        # 0 for a concept of one page only. The last stands for any that came after the fit.
+        self._places = np.append(np.cumsum(shared) * shared, 0).astype(np.int32)
         self._width = int(shared.sum()) + 1
 
         # In blocks, as a web process keeps the memory of its largest passing arrays.
@@ -43,6 +45,12 @@ class Space:
         self._usual = [part.sum(axis=0) / np.float32(len(sample) + FEW_PAGES) for part in parts]
         vectors = self._joined(parts)
         self._covariance = vectors.T @ vectors / np.float32(max(len(sample), 1))
+
+    def over(self, catalogue: Catalogue) -> Self:
+        """The same fit, for the pages of another catalogue of its edition."""
+        space = copy(self)
+        space._concepts, space._lexical = catalogue.concepts, catalogue.vectors
+        return space
 
     def vectors(self, rows: NDArray[np.integer]) -> Vectors:
         """Unit vectors, less what all pages have in common. Zero for a page that we know nothing about."""
@@ -62,7 +70,7 @@ class Space:
 
     def _flattened(self, rows: NDArray[np.integer]) -> csr_array:
         pages = self._concepts.take(rows)
-        places = self._places.take(pages.items)
+        places = self._places.take(pages.items, mode="clip")
         values, owners = pages.values**FLATTENING * (places > 0), pages.owners()
         values /= np.sqrt(np.bincount(owners, values**2, len(rows)) + 1e-9).take(owners)
         matrix = csr_array((values, places, pages.starts.astype(np.int32)), shape=(len(rows), self._width))
@@ -70,7 +78,7 @@ class Space:
         return matrix
 
     def _parts(self, pages: csr_array, rows: NDArray[np.integer]) -> tuple[Vectors, Vectors]:
-        return unit(pages @ self._themes), self._lexical[rows]
+        return unit(pages @ self._themes), self._lexical[rows].astype(np.float32)
 
     def _joined(self, parts: tuple[Vectors, Vectors]) -> Vectors:
         thematic, lexical = (
@@ -80,14 +88,15 @@ class Space:
         return unit(np.hstack([thematic, LEXICON_PART * lexical]))
 
 
-_spaces: WeakKeyDictionary[Catalogue, Space] = WeakKeyDictionary()
+_spaces: WeakKeyDictionary[Edition, Space] = WeakKeyDictionary()
 
 
 def space_of(catalogue: Catalogue) -> Space:
     """Fitted on first use, which is never during a page view."""
-    if catalogue not in _spaces:
-        _spaces[catalogue] = Space(catalogue)
-    return _spaces[catalogue]
+    if catalogue.edition not in _spaces:
+        # Kept without pages, which would hold an outdated catalogue's arrays in memory.
+        _spaces[catalogue.edition] = Space(catalogue).over(Catalogue.build([]))
+    return _spaces[catalogue.edition].over(catalogue)
 
 
 def _leading_directions(pages: csr_array, count: int) -> Vectors:

@@ -28,10 +28,10 @@ def naming_concepts(
 
     Only concepts that the pages mention are tried, which keeps out WordNet's own words for its classes.
     """
-    positions, lengths = catalogue.concepts.positions(rows)
-    columns, places = np.unique(catalogue.concepts.items[positions], return_inverse=True)
-    mentions = weights.repeat(lengths)
-    presence = np.bincount(places, catalogue.concepts.values[positions] ** FLATTENING * mentions)
+    pages = catalogue.concepts.take(rows)
+    columns, places = np.unique(pages.items, return_inverse=True)
+    mentions = weights.repeat(pages.lengths())
+    presence = np.bincount(places, pages.values**FLATTENING * mentions)
     reach = np.sqrt(np.bincount(places, mentions))
     tried, titled = np.zeros(len(columns), np.bool_), catalogue.title_concepts[rows, 0]
     tried[np.argsort(-presence * reach, kind="stable")[:CANDIDATES]] = True

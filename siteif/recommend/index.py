@@ -40,6 +40,7 @@ VERSIONS = """
            (SELECT adopted_at FROM recommend_siteblend WHERE site_id = %s)
 """
 
+_trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
 logger = logging.getLogger(__name__)
 _indexes: dict[str, "Index"] = {}
 
@@ -65,6 +66,7 @@ def forget_unused_indexes() -> None:
     for key, index in list(_indexes.items()):
         if time.monotonic() - index.used_at > UNUSED_SECONDS:
             del _indexes[key]
+    _return_free_memory()
 
 
 def blend_of(site: Site) -> Blend:
@@ -103,11 +105,8 @@ class Index:
         if not self._lock.acquire(blocking=wait):
             return
         try:
-            earlier = id(self.ranker.catalogue)
             self._refresh()
             self.refreshed_at = time.monotonic()
-            if id(self.ranker.catalogue) != earlier:
-                _return_free_memory()
         finally:
             self._lock.release()
 
@@ -159,9 +158,9 @@ class Index:
 
 
 def _return_free_memory() -> None:
-    """Replacing a catalogue frees much at once, which glibc would otherwise keep for itself."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
+    """Building or replacing an index frees much at once, which glibc would otherwise keep for itself."""
+    if _trim:
+        _trim(0)
 
 
 def _refresh_forever() -> None:
@@ -176,6 +175,7 @@ def _refresh_forever() -> None:
             if now - index.used_at < IDLE_SECONDS or now - index.refreshed_at > IDLE_SECONDS:
                 with _logged(f"refresh the index of {index.site.origin}"):
                     index.refresh(wait=False)
+        _return_free_memory()
         time.sleep(REFRESH_SECONDS)
 
 

@@ -23,7 +23,8 @@ from siteif.recommend.models import Snapshot, SnapshotPart
 # Raise the number when the arrays change. A snapshot in another format is ignored and built again.
 FORMAT = f"2 {READER_VERSION}"
 PART_BYTES = 1 << 20
-SMALLEST_MAPPED = 2 << 20  # each mapping holds files open, and a process may serve hundreds of sites
+# Each mapped array holds two files open, and a process may serve hundreds of small sites.
+SMALLEST_MAPPED_SNAPSHOT, SMALLEST_MAPPED_ARRAY = 40 << 20, 128 << 10
 ABANDONED_SECONDS = 3600
 
 
@@ -48,14 +49,16 @@ def save_snapshot(snapshot: Snapshot, arrays: Arrays) -> None:
 
 
 def load_snapshot(snapshot: Snapshot) -> Arrays:
-    """Large arrays are mapped from unnamed files: they cost memory only where read, and leave no trace."""
+    """Its arrays. Large ones are mapped from unnamed files: they cost memory only where read."""
     with TemporaryFile(dir=settings.SITEIF_HOME) as file:
         for part in _part_ids(snapshot):
             file.writelines(SnapshotPart.objects.filter(id=part).values_list("data", flat=True))
+        large = file.tell() >= SMALLEST_MAPPED_SNAPSHOT
         try:
             with zipfile.ZipFile(file) as archive:
                 return {
-                    each.filename.removesuffix(".npy"): _array(archive, each) for each in archive.infolist()
+                    entry.filename.removesuffix(".npy"): _array(archive, entry, large)
+                    for entry in archive.infolist()
                 }
         except (zipfile.BadZipFile, ValueError, EOFError, NotImplementedError) as error:
             raise DamagedSnapshot(str(error)) from error
@@ -66,9 +69,9 @@ def discard_snapshot(snapshot: Snapshot) -> bool:
     return bool(Snapshot.objects.filter(id=snapshot.id, format=FORMAT).update(format="damaged"))
 
 
-def _array(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> NDArray[Any]:
+def _array(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, large: bool) -> NDArray[Any]:
     with archive.open(entry) as member:
-        if entry.file_size < SMALLEST_MAPPED:
+        if not large or entry.file_size < SMALLEST_MAPPED_ARRAY:
             return npy.read_array(BytesIO(member.read()))
         npy.read_magic(member)
         shape, by_columns, dtype = npy.read_array_header_1_0(member)

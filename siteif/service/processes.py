@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, NoReturn
@@ -36,7 +36,7 @@ class Child(NamedTuple):
     lifeline: int  # the writing end of a pipe, which closes when the supervisor dies
 
 
-def supervise(jobs: Sequence[Job], on_started: Callable[[], None]) -> None:
+def supervise(jobs: Iterable[Job], on_started: Callable[[], None]) -> None:
     """Runs the jobs, and restarts those that end, until Ctrl-C or SIGTERM."""
     children: dict[int, Child] = {}
     stopping = threading.Event()
@@ -48,8 +48,6 @@ def supervise(jobs: Sequence[Job], on_started: Callable[[], None]) -> None:
     for number in STOP_SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, interrupt)
-    # The collector would otherwise write to every object, and so copy the memory that the children share.
-    gc.freeze()
     try:
         for job in jobs:
             _start(job, children)
@@ -70,6 +68,8 @@ def _start(job: Job, children: dict[int, Child]) -> None:
     connections.close_all()
     close_lock_connection()
     sys.stdout.flush()
+    # The collector would otherwise write to every object, and so copy the memory that the children share.
+    gc.freeze()
     # A signal between the fork and the child's own set-up would run the supervisor's handler in the child.
     signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     try:

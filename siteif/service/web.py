@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import resource
 import socket
 import sys
 from functools import partial
@@ -24,7 +23,6 @@ LOOPBACK = "127.0.0.1"
 LARGEST_HEAD = 64 << 10
 ARRIVAL_SECONDS = 30
 KEEP_ALIVE_SECONDS = 125  # longer than proxies keep an idle connection, so that they close it first
-MOST_OPEN_FILES = 10240
 
 
 def listen(port: int, host: str = LOOPBACK) -> socket.socket:
@@ -56,10 +54,6 @@ def _twin(listener: socket.socket) -> socket.socket:
 
 
 def _serve(listener: socket.socket, number: int) -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 < soft < MOST_OPEN_FILES:
-        allowed = MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MOST_OPEN_FILES)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
     # A page view waits this long for its turn whenever another thread computes; the default is 5 ms.
     sys.setswitchinterval(0.001)
     keep_fresh()

@@ -41,7 +41,7 @@ def test_total_sums_rows_and_takes_missing_ones_as_empty(table, rows):
 def test_pages_have_unit_length_and_a_concept_on_every_page_counts_least():
     catalogue = Catalogue.build(entry(number, topic=0) for number in range(20))
     weights = catalogue.concepts.matrix(len(catalogue.concept_ids)).toarray()
-    assert np.allclose(np.linalg.norm(weights, axis=1), 1)
+    assert np.allclose(np.linalg.norm(weights, axis=1), 1, atol=1e-3)
     assert weights[3, catalogue.concept_columns.get("term:topic0")] == weights[3][weights[3] > 0].min()
     assert catalogue.top_concepts[3, 0] == weights[3].argmax()
 

@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.mapped import mapped, with_rows
-from agents.ranking import content
 from agents.ranking.content import Content
 from agents.ranking.ranker import Ranker
 from agents.texts import Texts
@@ -22,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("patched_at_any_size")
 
 @pytest.fixture
 def patched_at_any_size(monkeypatch):
-    monkeypatch.setattr(content, "SMALL_SITE", 0)
+    monkeypatch.setattr("agents.catalogue.SMALL_SITE", 0)
 
 
 def ranker_of(pages):

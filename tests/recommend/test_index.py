@@ -4,7 +4,6 @@ import time
 import pytest
 
 from agents.pages_file import PageText
-from agents.ranking import content
 from agents.ranking.evaluation import answers
 from siteif.catalog.pages import change_pages, retire_page, store_pages
 from siteif.catalog.reading import read_pending_pages
@@ -28,8 +27,9 @@ def readers(site, path):
 @pytest.mark.parametrize("as_if_large", [False, True])
 def test_new_retired_and_excluded_pages_need_no_rebuild(stocked, visit, monkeypatch, as_if_large):
     if as_if_large:
-        monkeypatch.setattr(content, "SMALL_SITE", 0)
-        monkeypatch.setattr(snapshots, "SMALLEST_MAPPED", 200)
+        monkeypatch.setattr("agents.catalogue.SMALL_SITE", 0)
+        monkeypatch.setattr(snapshots, "SMALLEST_MAPPED_SNAPSHOT", 0)
+        monkeypatch.setattr(snapshots, "SMALLEST_MAPPED_ARRAY", 200)
         publish(stocked)
     published = latest_snapshot(stocked)
     store_pages(stocked, [PageText("/new", "Lava", "Lava left the crater of a volcano.", "en")])
