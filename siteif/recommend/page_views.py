@@ -1,6 +1,7 @@
 """One page view: store it, then rank. It waits for no worker, broker or fetch."""
 
 import secrets
+import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -24,6 +25,8 @@ from siteif.tracking.visitors import view_token
 # Visitor secrets cost nothing to make, so an address has only so many votes for a page each hour.
 VOTES_AN_ADDRESS = 3
 votes_an_hour = Tally(3600)
+# NumPy hands the interpreter over at most calls, so two rankings at once take far longer than in turn.
+_ranking = threading.Lock()
 
 # Plain SQL, as the ORM would cost more than the ranking.
 ADD_VISITOR = """
@@ -83,7 +86,8 @@ def serve_page_view(site: Site, view: PageView, now: float | None = None) -> lis
         half_life_days=site.half_life_days,
         label_language=view.label_language,
     )
-    return ranker.recommend(request) if view.limit else []
+    with _ranking:
+        return ranker.recommend(request)
 
 
 def _store_followed(site: Site, view: PageView, current: Current, page: int, now: float, arm: int) -> None:
