@@ -38,7 +38,11 @@ class Gateway:
     def __init__(self, application: WSGIApplication, counter: Counter) -> None:
         self._application = application
         self._counter = counter
-        self._threads = {kind: ThreadPoolExecutor(count) for kind, count in THREADS.items()}
+        # The thread that finished last is used first, as its caches and its database connection are warm.
+        self._idle = {kind: asyncio.LifoQueue[ThreadPoolExecutor]() for kind in THREADS}
+        for kind, count in THREADS.items():
+            for _ in range(count):
+                self._idle[kind].put_nowait(ThreadPoolExecutor(1))
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         kind = "page_view" if scope["path"].endswith(PAGE_VIEW_PATHS) else "other"
@@ -52,9 +56,13 @@ class Gateway:
                 body.write(message["body"])
                 more, size = message["more_body"], body.tell()
             arrived = time.monotonic()
-            start = await asyncio.get_running_loop().run_in_executor(
-                self._threads[kind], self._answer, scope, None if more else body, answer, arrived
-            )
+            thread = await self._idle[kind].get()
+            try:
+                start = await asyncio.get_running_loop().run_in_executor(
+                    thread, self._answer, scope, None if more else body, answer, arrived
+                )
+            finally:
+                self._idle[kind].put_nowait(thread)
             self._counter.count(kind, start["status"], time.monotonic() - arrived)
             await _send(start, answer, send)
 

@@ -1,6 +1,5 @@
 """The script, and the endpoints that it calls besides `visits`."""
 
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
@@ -11,6 +10,7 @@ from siteif.api import Body, field, site_endpoint
 from siteif.catalog.models import Site
 from siteif.catalog.sites import UnknownSite, find_site
 from siteif.dashboard import audit
+from siteif.prepared import run_prepared
 from siteif.profiles.store import erase
 from siteif.recommend.views import VIEW
 from siteif.tracking.script import site_script
@@ -57,8 +57,7 @@ def engagement(request: HttpRequest, site: Site, body: Body) -> Body:
     if seconds < 0:
         raise InputError('"seconds" cannot be negative.')
     timed = -1.0 if body.get("seconds") is None else float(seconds)
-    with connection.cursor() as cursor:
-        cursor.execute(ENGAGE, {"site": site.id, "token": view_token(view), "shown": shown, "seconds": timed})
+    run_prepared(ENGAGE, {"site": site.id, "token": view_token(view), "shown": shown, "seconds": timed})
     return {}
 
 
