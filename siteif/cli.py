@@ -1,5 +1,6 @@
 """The `siteif` command."""
 
+import gc
 import os
 import resource
 import sys
@@ -42,7 +43,6 @@ MOST_OPEN_FILES = 10240
 
 
 def main() -> None:
-    _allow_more_open_files()
     arguments = sys.argv[1:]
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         print(HELP)
@@ -60,6 +60,8 @@ def _run(arguments: list[str]) -> None:
     # Work is spread over processes; BLAS threads on top of them only contend.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
+    gc.set_threshold(20_000)  # a page is hundreds of small objects, and the default is 700
+    _allow_more_open_files()
     from django.core.management import execute_from_command_line
 
     try:

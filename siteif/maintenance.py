@@ -12,7 +12,7 @@ from siteif.dashboard.summary import summarise
 from siteif.profiles.absorb import absorb_pending
 from siteif.profiles.outdated import queue_outdated
 from siteif.profiles.review import review_due
-from siteif.recommend.publishing import publish, refit_blend
+from siteif.recommend.publishing import publish, refit_if_grown
 from siteif.tracking.retention import expire_visits
 
 PAGES_A_PASS = 2000  # then the other sites have their turn
@@ -31,7 +31,7 @@ def maintain(site: Site | None = None, *, progress: bool = False) -> None:
         absorb_pending()
         queue_outdated(each)
         review_due(each)
-        refit_blend(each)
+        refit_if_grown(each)
         summarise(each)
 
 

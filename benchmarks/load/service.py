@@ -13,7 +13,7 @@ def main() -> None:
     from django.http import HttpRequest, HttpResponse
     from django.urls import path
 
-    from siteif.service.supervisor import serve
+    from siteif import cli
     from siteif.urls import urlpatterns
 
     def bare(request: HttpRequest) -> HttpResponse:
@@ -24,7 +24,8 @@ def main() -> None:
     with connection.cursor() as cursor:
         cursor.execute("CREATE TABLE IF NOT EXISTS bare_visit (body text)")
     urlpatterns.insert(0, path("api/v1/sites/bare/visits", bare))
-    serve(int(sys.argv[1]))
+    sys.argv[1:] = ["serve", "--port", sys.argv[1]]
+    cli.main()
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from siteif.catalog.addresses import other_spellings
 from siteif.catalog.eligibility import mixes_subjects, why_not_recommended
 from siteif.catalog.models import Page, Site
 
-PAGES_A_QUERY = 500
+PAGES_A_QUERY = 50  # more would keep so many decoded readings alive that the garbage collector takes over
 
 
 def entries_of(site: Site, pages: QuerySet[Page]) -> Iterator[Entry]:

@@ -1,6 +1,7 @@
 """The workers' side of the index: rebuilding its slow part, and refitting the blend."""
 
 import time
+from collections.abc import Callable
 
 from django.db.models import QuerySet
 
@@ -36,6 +37,12 @@ def publish(site: Site) -> None:
     save_snapshot(snapshot, Ranker.build(catalogue, log, snapshot.built_at).to_arrays())
 
 
+def publish_changed_pages(site: Site) -> None:
+    snapshot = latest_snapshot(site)
+    if snapshot is None or snapshot.page_revision < current_revision(site):
+        publish(site)
+
+
 def publish_if_due(site: Site) -> None:
     snapshot = latest_snapshot(site)
     if snapshot is None or _outdated(site, snapshot):
@@ -52,13 +59,17 @@ def refit_blend(site: Site) -> None:
     )
 
 
-def refit_if_due(site: Site) -> None:
+def refit_if_due(site: Site, due: Callable[[int, int, float], bool] = refit_due) -> None:
     tried = SiteBlend.objects.filter(site=site).defer("data").first() or SiteBlend()
     newer = count_up_to_most(site.visits.filter(time__gt=tried.tried_at))
     # Counting both ways notices imports of old visits, and also a log that retention holds at one size.
     visits = max(count_up_to_most(site.visits.all()), tried.visits + newer)
-    if refit_due(tried.visits, visits, time.time() - tried.tried_at):
+    if due(tried.visits, visits, time.time() - tried.tried_at):
         refit_blend(site)
+
+
+def refit_if_grown(site: Site) -> None:
+    refit_if_due(site, lambda visits_then, visits_now, seconds: visits_now > visits_then)
 
 
 def _outdated(site: Site, snapshot: Snapshot) -> bool:

@@ -7,14 +7,15 @@ from agents.pages_file import PageText
 from agents.ranking.evaluation import answers
 from siteif.catalog.pages import change_pages, retire_page, store_pages
 from siteif.catalog.reading import read_pending_pages
+from siteif.maintenance import maintain
 from siteif.recommend import index, snapshots, stored_log
 from siteif.recommend.models import SiteBlend, Snapshot, SnapshotPart
-from siteif.recommend.publishing import publish, publish_if_due, refit_if_due
+from siteif.recommend.publishing import publish, publish_changed_pages, publish_if_due, refit_if_due
 from siteif.recommend.recent_views import RecentViews
 from siteif.recommend.snapshots import latest_snapshot
 from siteif.recommend.stored_log import load_log
 from siteif.tracking.models import Visit
-from tests.recommend.conftest import TOPICS
+from tests.recommend.conftest import TOPICS, article
 
 ONE = "a1" * 16
 
@@ -95,7 +96,12 @@ def test_a_worker_forgets_an_index_that_it_no_longer_uses(stocked, monkeypatch):
 def test_an_unchanged_site_is_not_rebuilt(stocked):
     published = latest_snapshot(stocked)
     publish_if_due(stocked)
+    store_pages(stocked, [article("garden", 0)])
+    publish_changed_pages(stocked)
     assert latest_snapshot(stocked) == published
+    retire_page(stocked, "/garden/0", "Deleted")
+    publish_changed_pages(stocked)
+    assert latest_snapshot(stocked) != published
 
 
 def test_only_the_latest_visits_are_learned_from_and_a_full_window_is_no_reason_to_refit(site, monkeypatch):
@@ -106,6 +112,18 @@ def test_only_the_latest_visits_are_learned_from_and_a_full_window_is_no_reason_
     SiteBlend.objects.create(site=site, tried_at=1000, visits=300)
     refit_if_due(site)
     assert SiteBlend.objects.get().tried_at == 1000
+
+
+def test_maintain_refits_only_on_a_log_that_has_grown(stocked, visit):
+    def tried_at():
+        maintain(stocked)
+        return SiteBlend.objects.get().tried_at
+
+    visit("/garden/0", ONE)
+    first = tried_at()
+    assert tried_at() == first
+    visit("/garden/1", ONE)
+    assert tried_at() > first
 
 
 def test_http_and_replay_give_the_same_lists(stocked, visit, monkeypatch):

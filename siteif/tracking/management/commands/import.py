@@ -37,7 +37,7 @@ class Command(DatabaseCommand):
 
     def load_pages(self, site: Site, file: str) -> None:
         from siteif.catalog.reading import read_pending_pages  # slow to import, and visits need neither
-        from siteif.recommend.publishing import publish
+        from siteif.recommend.publishing import publish_changed_pages
 
         if Path(file).is_fifo():
             raise InputError("A pages file is read twice, so it cannot be a pipe. Save it first.")
@@ -45,7 +45,7 @@ class Command(DatabaseCommand):
         urls = [page.url for page in read_pages_file(file, check_url=partial(site_address, site))]
         store_pages(site, tqdm(read_pages_file(file), "Storing", len(urls), unit=" pages"))
         read_pending_pages(site, progress=True)
-        publish(site)
+        publish_changed_pages(site)
         repeats = len(urls) - len({site_address(site, url) for url in urls})
         self.stdout.write(f"Imported {len(urls) - repeats:,} pages.")
         if repeats:
