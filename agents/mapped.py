@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import weakref
 from math import prod
 from typing import IO, Any
 
@@ -9,16 +10,24 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 
+class _File:
+    """An open file of our own, for as long as any view of it lives."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.number = os.dup(file.fileno())
+        weakref.finalize(self, os.close, self.number)
+
+
 class _PrivateView(mmap.mmap):
     """What is written to it never reaches the file: the kernel copies each memory page that is."""
 
-    file: IO[bytes]
+    file: _File
     written_rows: NDArray[np.intp]
 
 
 def mapped(file: IO[bytes], dtype: np.dtype, shape: tuple[int, ...]) -> NDArray[Any]:
-    """A read-only array of the file's raw bytes. The file closes with the array's last copy."""
-    table = _view(file, dtype, shape, np.empty(0, np.intp))
+    """A read-only array of the file's raw bytes. The file may then be closed."""
+    table = _view(_File(file), dtype, shape, np.empty(0, np.intp))
     table.flags.writeable = False
     return table
 
@@ -41,12 +50,10 @@ def extended(table: NDArray[Any], more: NDArray[Any]) -> NDArray[Any]:
     return with_rows(table, np.arange(len(table), len(table) + len(more)), more)
 
 
-def _view(
-    file: IO[bytes], dtype: np.dtype, shape: tuple[int, ...], written: NDArray[np.intp]
-) -> NDArray[Any]:
+def _view(file: _File, dtype: np.dtype, shape: tuple[int, ...], written: NDArray[np.intp]) -> NDArray[Any]:
     size = prod(shape) * dtype.itemsize
-    if size > os.fstat(file.fileno()).st_size:
-        file.truncate(size)
-    view = _PrivateView(file.fileno(), size, access=mmap.ACCESS_COPY)
+    if size > os.fstat(file.number).st_size:
+        os.ftruncate(file.number, size)
+    view = _PrivateView(file.number, size, access=mmap.ACCESS_COPY)
     view.file, view.written_rows = file, written
     return np.ndarray(shape, dtype, view)

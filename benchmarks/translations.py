@@ -26,7 +26,7 @@ def concept_vectors(pages: Sequence[PageText]) -> NDArray[np.float32]:
     """Return the vectors that the ranker would use for a site of these pages."""
     readings = read_many(pages)
     entries = [Entry(page.url, page.title, reading) for page, reading in zip(pages, readings, strict=True)]
-    return Catalogue.build(entries).vectors
+    return Catalogue.build(entries).vectors.astype(np.float32)
 
 
 def tf_idf_vectors(pages: Sequence[PageText]) -> NDArray[np.float32]:

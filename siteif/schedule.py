@@ -24,9 +24,10 @@ QUEUES = {
     "visits": Queue(nudge_every=0.5, processes=1, niceness=0),
     "pages": Queue(nudge_every=1, processes=2, niceness=10),
     "models": Queue(nudge_every=1, processes=2, niceness=10),
-    "learning": Queue(nudge_every=1, processes=1, niceness=19),
+    "learning": Queue(nudge_every=1, processes=1, niceness=15),
 }
 
+# Passes that are due together run in this order.
 PASSES = {
     "absorb": Pass("Absorb visits", "siteif.profiles.passes.absorb_visits", "visits", 0.5, limit=300),
     "review": Pass("Review profiles", "siteif.profiles.passes.review_profiles", "models", 10, limit=600),
@@ -44,10 +45,10 @@ PASSES = {
         at_start=True,
     ),
     "index": Pass("Rebuild indexes", "siteif.recommend.publishing.publish_if_due", "models", 5, by_site=True),
+    "refit": Pass("Refit blends", "siteif.recommend.publishing.refit_if_due", "learning", 300, by_site=True),
     "evaluate": Pass(
         "Replay logs", "siteif.recommend.evaluation.evaluate_if_due", "learning", 10, by_site=True
     ),
-    "refit": Pass("Refit blends", "siteif.recommend.publishing.refit_if_due", "learning", 300, by_site=True),
     "retention": Pass(
         "Expire old visits", "siteif.tracking.retention.expire_visits", "models", 3600, by_site=True
     ),

@@ -57,7 +57,10 @@ class Content:
         )
 
     def changed(self, before: Catalogue, after: Catalogue, rows: Ints) -> Self:
-        """For `after`, which differs in `rows`. What takes the whole site to work out waits for a build."""
+        """For `after`, which differs in `rows`. What takes the whole site to work out waits for a build.
+
+        So does filling up a concept's postings when one of its strongest pages has left.
+        """
         if after.edition is not before.edition:
             return self.build(after)
         old_rows = rows[rows < len(before)]

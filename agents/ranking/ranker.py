@@ -20,7 +20,10 @@ from agents.ranking.methods import METHODS
 from agents.ranking.pulse import READERS
 from agents.ranking.reasons import explain
 from agents.ranking.request import Recommendation, Request
+from agents.ranking.signals import SINGLE
+from agents.ranking.signals.wu_palmer import WuPalmer
 from agents.ranking.tables import Tables
+from agents.ranking.taxonomy import taxonomy_of
 from agents.ranking.votes import Votes
 from agents.wup.history import History
 
@@ -51,6 +54,11 @@ class Ranker:
 
     def with_blend(self, blend: Blend) -> Self:
         return type(self)(self.tables, blend)
+
+    def prepare(self, method: str) -> None:
+        """Builds now what the method's first request would have to wait for."""
+        if SINGLE.get(method) is WuPalmer:
+            taxonomy_of(self.catalogue)
 
     @property
     def readers(self) -> Floats:

@@ -1,7 +1,6 @@
 """Mean Wu-Palmer similarity between a history and every page, without visiting each pair of synsets.
 
-A synset with several hypernyms keeps only the first, which makes the taxonomy a tree.
- The depth of two
+A synset with several hypernyms keeps only the first, which makes the taxonomy a tree. The depth of two
 synsets' least common subsumer is then the number of ancestors that they share, so
 
     WuPalmer(x, y) = 2 * shared ancestors / (depth(x) + depth(y))

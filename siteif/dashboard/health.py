@@ -1,13 +1,14 @@
 """Whether the workers keep up."""
 
 import time
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db.models import F
 
 from siteif.catalog.models import Site
-from siteif.schedule import PASSES
+from siteif.schedule import PASSES, QUEUES
 from siteif.service.models import PassRun
 from siteif.tracking.models import Visit
 
@@ -45,10 +46,13 @@ class Backlog(NamedTuple):
 
 def worker_health() -> Workers:
     runs, states = PassRun.objects.in_bulk(), []
+    busy = Counter(PASSES[name].queue for name, run in runs.items() if run.running and name in PASSES)
     for name, periodic in PASSES.items():
         run = runs.get(name)
         allowed = (periodic.limit if run and run.running else periodic.every) + GRACE_SECONDS
         late = run is not None and time.time() - run.started_at.timestamp() - run.seconds > allowed
+        if run and not run.running and busy[periodic.queue] >= QUEUES[periodic.queue].processes:
+            late = False  # it waits its turn
         states.append(PassState(periodic.title, run, late))
     return Workers(states)
 

@@ -135,10 +135,13 @@ class Index:
         )
 
     def _catch_up(self, state: State, revision: int, adopted_at: float) -> None:
+        ranker = state.ranker
         if revision > state.revision:
-            state.ranker, state.revision = self._with_pages(state.ranker, state.revision, revision), revision
+            ranker = self._with_pages(ranker, state.revision, revision)
         if adopted_at != state.adopted_at:
-            state.ranker, state.adopted_at = state.ranker.with_blend(blend_of(self.site)), adopted_at
+            ranker = ranker.with_blend(blend_of(self.site))
+        ranker.prepare(self.site.method)
+        state.ranker, state.revision, state.adopted_at = ranker, max(revision, state.revision), adopted_at
         state.views = state.views or RecentViews(self.site.id, self._visit_before_today())
         for view in state.views.new_views():
             state.ranker.observe(view)

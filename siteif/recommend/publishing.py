@@ -39,7 +39,7 @@ def publish(site: Site) -> None:
 
 def publish_changed_pages(site: Site) -> None:
     snapshot = latest_snapshot(site)
-    if snapshot is None or snapshot.page_revision < current_revision(site):
+    if snapshot is None or site.pages.filter(revision__gt=snapshot.page_revision).exists():
         publish(site)
 
 

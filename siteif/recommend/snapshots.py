@@ -75,10 +75,10 @@ def _array(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, large: bool) -> NDA
             return npy.read_array(BytesIO(member.read()))
         npy.read_magic(member)
         shape, by_columns, dtype = npy.read_array_header_1_0(member)
-        file = TemporaryFile(dir=settings.SITEIF_HOME)  # noqa: SIM115
-        shutil.copyfileobj(member, file)
-        file.flush()
-        return mapped(file, dtype, shape[::-1]).T if by_columns else mapped(file, dtype, shape)
+        with TemporaryFile(dir=settings.SITEIF_HOME) as file:
+            shutil.copyfileobj(member, file)
+            file.flush()
+            return mapped(file, dtype, shape[::-1]).T if by_columns else mapped(file, dtype, shape)
 
 
 def _part_ids(snapshot: Snapshot) -> list[int]:

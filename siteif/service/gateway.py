@@ -3,11 +3,9 @@
 Django's own ASGI handler starts a thread, and so a database connection, for every request.
 """
 
-import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -17,6 +15,7 @@ from wsgiref.types import WSGIApplication
 from django.conf import settings
 
 from siteif.api import json_response
+from siteif.service.threads import Threads
 from siteif.service.traffic import Counter
 
 LARGEST_BODY = 32 << 20  # each endpoint has a lower limit of its own
@@ -38,11 +37,7 @@ class Gateway:
     def __init__(self, application: WSGIApplication, counter: Counter) -> None:
         self._application = application
         self._counter = counter
-        # The thread that finished last is used first, as its caches and its database connection are warm.
-        self._idle = {kind: asyncio.LifoQueue[ThreadPoolExecutor]() for kind in THREADS}
-        for kind, count in THREADS.items():
-            for _ in range(count):
-                self._idle[kind].put_nowait(ThreadPoolExecutor(1))
+        self._threads = {kind: Threads(count) for kind, count in THREADS.items()}
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         kind = "page_view" if scope["path"].endswith(PAGE_VIEW_PATHS) else "other"
@@ -56,13 +51,9 @@ class Gateway:
                 body.write(message["body"])
                 more, size = message["more_body"], body.tell()
             arrived = time.monotonic()
-            thread = await self._idle[kind].get()
-            try:
-                start = await asyncio.get_running_loop().run_in_executor(
-                    thread, self._answer, scope, None if more else body, answer, arrived
-                )
-            finally:
-                self._idle[kind].put_nowait(thread)
+            start = await self._threads[kind].run(
+                self._answer, scope, None if more else body, answer, arrived
+            )
             self._counter.count(kind, start["status"], time.monotonic() - arrived)
             await _send(start, answer, send)
 

@@ -20,11 +20,12 @@ def area_labels():
 
 def test_the_periodic_passes_make_a_visitor_searchable_and_then_rest(reader):
     reader.read(*paths_on("volcanoes", 5))
-    for work in (passes.absorb_visits, passes.find_outdated_profiles, passes.review_profiles):
-        work()
+    passes.absorb_visits()
+    queue_outdated(reader.site)
+    passes.review_profiles()
     assert area_labels() == ["Volcanoes"]
     assert Interest.objects.filter(kind="concept", label="lava", site=reader.site).exists()
-    passes.find_outdated_profiles()
+    queue_outdated(reader.site)
     assert not due_profiles().exists()
 
 

@@ -4,6 +4,7 @@ import time
 import pytest
 
 from agents.pages_file import PageText
+from agents.ranking import taxonomy
 from agents.ranking.evaluation import answers
 from siteif.catalog.pages import change_pages, retire_page, store_pages
 from siteif.catalog.reading import read_pending_pages
@@ -91,6 +92,12 @@ def test_a_worker_forgets_an_index_that_it_no_longer_uses(stocked, monkeypatch):
     monkeypatch.setattr(index, "UNUSED_SECONDS", 0)
     index.forget_unused_indexes()
     assert index.ranker_for(stocked) is not ranker
+
+
+def test_no_page_view_waits_for_the_taxonomy(stocked):
+    stocked.method = "wu-palmer"
+    retire_page(stocked, "/garden/0", "Deleted")
+    assert index.ranker_for(stocked).catalogue in taxonomy._built
 
 
 def test_an_unchanged_site_is_not_rebuilt(stocked):

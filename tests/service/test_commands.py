@@ -173,6 +173,7 @@ def test_status_fails_for_a_queue_without_a_worker(db):
 
     started("absorb", 90)
     started("crawl", 1)
+    started("index", 1)
     started("refit", 900, running=True)
     with pytest.raises(InputError, match=r"at work on visits\."):
         status.Command().handle()
