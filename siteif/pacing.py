@@ -1,4 +1,4 @@
-"""Lets page views in between the transactions of a long job."""
+"""Lets page views in between the steps of a long job."""
 
 import time
 from collections.abc import Iterator, Sequence

@@ -18,6 +18,7 @@ from agents.ranking.log import Log
 from agents.ranking.ranker import Ranker
 from siteif.catalog.entries import entries_of
 from siteif.catalog.models import Site
+from siteif.pacing import paced_batches
 from siteif.recommend.models import SiteBlend
 from siteif.recommend.recent_views import RecentViews
 from siteif.recommend.snapshots import (
@@ -31,6 +32,7 @@ from siteif.recommend.snapshots import (
 REFRESH_SECONDS = 1.0
 IDLE_SECONDS = 60  # an index unused for this long is refreshed only this often, and by its next request
 UNUSED_SECONDS = 300
+VIEWS_AT_A_TIME = 8
 # A bulk load beyond this waits for its snapshot, so that web processes stay small.
 MOST_CHANGED_PAGES = 2000
 
@@ -143,8 +145,10 @@ class Index:
         ranker.prepare(self.site.method)
         state.ranker, state.revision, state.adopted_at = ranker, max(revision, state.revision), adopted_at
         state.views = state.views or RecentViews(self.site.id, self._visit_before_today())
-        for view in state.views.new_views():
-            state.ranker.observe(view)
+        # Without rests this thread would hold the interpreter, and page views would crawl until it was done.
+        for views in paced_batches(list(state.views.new_views()), VIEWS_AT_A_TIME):
+            for view in views:
+                state.ranker.observe(view)
 
     def _with_pages(self, ranker: Ranker, after: int, until: int) -> Ranker:
         changed = self.site.pages.filter(revision__gt=after, revision__lte=until)

@@ -1,9 +1,9 @@
 """Snapshots in the database: an .npz file, whose checksums reveal damage, cut into parts."""
 
+import os
 import shutil
 import time
 import zipfile
-from functools import partial
 from io import BytesIO
 from tempfile import TemporaryFile
 from typing import Any
@@ -18,6 +18,7 @@ from agents.arrays import Arrays
 from agents.mapped import mapped
 from agents.reading.reader import READER_VERSION
 from siteif.catalog.models import Site
+from siteif.pacing import paced_batches
 from siteif.recommend.models import Snapshot, SnapshotPart
 
 # Raise the number when the arrays change. A snapshot in another format is ignored and built again.
@@ -39,11 +40,12 @@ def latest_snapshot(site: Site) -> Snapshot | None:
 def save_snapshot(snapshot: Snapshot, arrays: Arrays) -> None:
     with TemporaryFile(dir=settings.SITEIF_HOME) as file:
         np.savez(file, allow_pickle=False, **arrays)
+        starts = range(0, file.seek(0, os.SEEK_END), PART_BYTES)
         file.seek(0)
         snapshot.format = FORMAT
         snapshot.save()
-        for data in iter(partial(file.read, PART_BYTES), b""):
-            SnapshotPart.objects.create(snapshot=snapshot, data=data)
+        for _ in paced_batches(starts, 1):
+            SnapshotPart.objects.create(snapshot=snapshot, data=file.read(PART_BYTES))
     Snapshot.objects.filter(id=snapshot.id).update(complete=True)
     _delete_older(snapshot)
 
@@ -89,6 +91,6 @@ def _delete_older(snapshot: Snapshot) -> None:
     finished = Q(complete=True) | Q(built_at__lt=time.time() - ABANDONED_SECONDS)
     for older in Snapshot.objects.filter(finished, site=snapshot.site_id, id__lt=snapshot.id):
         Snapshot.objects.filter(id=older.id).update(format="replaced")
-        for part in _part_ids(older):
-            SnapshotPart.objects.filter(id=part).delete()
+        for parts in paced_batches(_part_ids(older), 1):
+            SnapshotPart.objects.filter(id__in=parts).delete()
         older.delete()
