@@ -17,14 +17,19 @@ def place_boxes(sizes: NDArray[np.int_], ties: NDArray[np.floating], width: int)
     xs, ys = np.meshgrid(np.arange(0, width + 1, STEP), np.arange(-reach, reach + 1, STEP), sparse=True)
     centres = np.zeros_like(sizes)
     for box, size in enumerate(sizes):
-        cost = np.hypot(xs - width / 2, UPRIGHT_COST * ys)
+        cost = _distances(xs - width / 2, ys)
         cost += np.where(np.abs(xs - width / 2) > (width - size[0]) / 2 + STEP / 2, np.inf, 0)
         pulls = ties[box, :box] / max(ties[box, :box].sum(), 1e-9)
         for (x, y), other, pull in zip(centres[:box], sizes, pulls, strict=False):
             clear = (size + other) / 2 + GAP
-            cost += pull * np.hypot(xs - x, UPRIGHT_COST * (ys - y))
+            cost += pull * _distances(xs - x, ys - y)
             cost[(np.abs(xs - x) < clear[0]) & (np.abs(ys - y) < clear[1])] = np.inf
         row, column = np.unravel_index(cost.argmin(), cost.shape)
         centres[box] = xs[0, column], ys[row, 0]
     centres[:, 1] -= (centres[:, 1] - sizes[:, 1] // 2).min()
     return centres
+
+
+def _distances(across: NDArray[np.number], down: NDArray[np.number]) -> NDArray[np.float32]:
+    """Several times quicker than `np.hypot`, as only a row and a column are squared."""
+    return np.sqrt(np.square(across, dtype=np.float32) + np.square(UPRIGHT_COST * down, dtype=np.float32))
