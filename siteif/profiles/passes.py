@@ -8,7 +8,7 @@ from siteif.profiles.absorb import absorb_pending
 from siteif.profiles.review import due_profiles, review
 
 ABSORB_SECONDS = 30  # a longer backlog takes several runs, so that none is taken for hung
-PROFILES_A_PASS = 2000  # about four seconds' work
+PROFILES_A_PASS = 2000  # a few seconds' work
 
 
 def absorb_visits() -> None:
