@@ -4,6 +4,7 @@ import networkx as nx
 import pytest
 from django.test import Client
 
+from agents.catalogue import Catalogue
 from siteif.dashboard.models import AuditEntry, Summary
 from siteif.profiles.models import Profile
 from siteif.profiles.user_model import load_model
@@ -32,6 +33,14 @@ def test_visitors_are_found_by_concept_area_and_name(editor, stocked, geologist)
 def test_an_interest_is_found_before_the_next_summary(editor, stocked):
     Summary.objects.all().delete()
     assert found(editor, stocked, q="Composer") == ["musician"]
+
+
+def test_two_senses_of_a_word_are_one_top_concept(editor, stocked, geologist, monkeypatch):
+    label = Catalogue.label
+    monkeypatch.setattr(Catalogue, "label", lambda *asked: label(*asked).replace("lava", "volcano"))
+    top = editor.get(address("visitor", stocked, geologist)).context["top_concepts"]
+    assert [concept.label for concept in top].count("volcano") == 1
+    assert len(top) == 8
 
 
 def test_a_concept_shows_the_pages_that_taught_it(editor, stocked, geologist):

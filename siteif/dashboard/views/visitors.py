@@ -13,8 +13,9 @@ from siteif.dashboard.page_lists import pages_by
 from siteif.dashboard.views.common import paginate, search_text, show
 from siteif.profiles import store
 from siteif.profiles.picture import draw_net
-from siteif.profiles.user_model import load_model
+from siteif.profiles.user_model import load_model, one_for_each_label
 
+TOP_CONCEPTS = 8
 CHANGES = {
     "coherence": (store.run_coherence, "Ran the coherence pass on"),
     "rebuild": (store.rebuild, "Rebuilt the model of"),
@@ -45,6 +46,7 @@ def user_model(request: HttpRequest, site: Site, visitor_id: int) -> HttpRespons
         visitor=visitor,
         model=model,
         picture=draw_net(model, link=lambda concept: f"?{urlencode({'concept': concept})}#concept"),
+        top_concepts=one_for_each_label(model.concepts)[:TOP_CONCEPTS],
         chosen=chosen,
         teachers=model.pages_teaching(chosen.id) if chosen else [],
         figure=coherence_figure(model),
