@@ -79,7 +79,7 @@ class Catalogue:
     def with_entries(self, entries: Iterable[Entry]) -> Self:
         """A copy with new, changed or gone pages. Rows and columns keep their numbers."""
         batch = Batch(entries, self.concept_columns)
-        rows, sources = _places(self.keys, batch.facts()["keys"])
+        rows, sources = _places(self.keys, batch.facts["keys"])
         raw, grown = batch.concepts().take(sources), self._with_concepts(batch.new_labels)
         page_counts = np.pad(self.page_counts, (0, len(batch.new_labels)))
         np.subtract.at(page_counts, self.concepts.take(rows).items, np.int32(1))
@@ -168,7 +168,7 @@ def _places(old_keys: Ints, keys: Ints) -> tuple[Ints, Ints]:
 
 def _pages(batch: Batch, sources: Ints, concepts: Ragged, concept_ids: Texts) -> dict[str, Any]:
     """The fields that have a row for each page, for the entries at `sources`."""
-    fields: dict[str, Any] = {name: column[sources] for name, column in batch.facts().items()}
+    fields: dict[str, Any] = {name: column[sources] for name, column in batch.facts.items()}
     for name, texts in batch.texts.items():
         fields[name] = Texts.of(texts[source] for source in sources.tolist())
     fields["top_concepts"], fields["top_weights"] = concepts.strongest(TOP_CONCEPTS).padded(TOP_CONCEPTS)

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter
 
 import numpy as np
@@ -85,6 +86,7 @@ class Batch:
         self._links.extend(map(page_key, links[:MOST_LINKS]))
         self._link_counts.append(min(len(links), MOST_LINKS))
 
+    @cached_property
     def facts(self) -> dict[str, np.ndarray]:
         kinds = [("keys", "i8"), ("published", "f8"), ("recommendable", "?"), ("pinned", "?"), ("gone", "?")]
         table = np.array(self._facts, kinds)

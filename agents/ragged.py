@@ -24,9 +24,8 @@ class Ragged:
     starts: Ints
     items: Ints
     values: Floats
-    moved: Ints = field(
-        default_factory=lambda: np.empty(0, np.intp)
-    )  # if any are: row -> its place in `starts`
+    # Empty until rows are replaced, and then each row's place in `starts`.
+    moved: Ints = field(default_factory=lambda: np.empty(0, np.intp))
 
     @classmethod
     def of(cls, matrix: csr_array) -> Self:
@@ -128,10 +127,8 @@ class Ragged:
         moved[rows] = stored + 1 + np.arange(len(rows))
         starts = extended(self.starts, new.starts + len(self.items))
         copy = type(self)(starts, extended(self.items, new.items), extended(self.values, new.values), moved)
-        mostly_new, mostly_unused = (
-            len(new.items) >= len(self.items),
-            len(copy.items) > 2 * copy.lengths().sum(),
-        )
+        mostly_new = len(new.items) >= len(self.items)
+        mostly_unused = len(copy.items) > 2 * copy.lengths().sum()
         return copy.packed() if mostly_new or mostly_unused else copy
 
     def strongest(self, most: int | Ints) -> Self:

@@ -116,12 +116,12 @@ class Index:
         with connection.cursor() as cursor:
             cursor.execute(VERSIONS, [self.site.id, FORMAT, self.site.id, self.site.id])
             snapshot_id, revision, adopted_at = cursor.fetchone()
-        if snapshot_id not in (None, self._state.snapshot_id) and (loaded := self._load_snapshot()):
-            # It serves only once it has caught up, so that no retired page comes back.
-            self._catch_up(loaded, revision or 0, adopted_at or 0)
-            self._state = loaded
-        else:
-            self._catch_up(self._state, revision or 0, adopted_at or 0)
+        state = self._state
+        if snapshot_id not in (None, state.snapshot_id):
+            state = self._load_snapshot() or state
+        self._catch_up(state, revision or 0, adopted_at or 0)
+        # A new snapshot serves only once it has caught up, so that no retired page comes back.
+        self._state = state
 
     def _load_snapshot(self) -> State | None:
         if not (snapshot := latest_snapshot(self.site)):

@@ -64,8 +64,8 @@ def _run(name: str, last: PassRun | None) -> None:
 
 
 def _attempt(name: str) -> str:
-    # Left unhandled, the alarm ends the process even inside compiled code. The supervisor starts another.
     plan = PASSES[name]
+    # Left unhandled, the alarm ends the process even inside compiled code. The supervisor starts another.
     signal.alarm(plan.limit)
     try:
         work = import_string(plan.function)
