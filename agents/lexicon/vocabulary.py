@@ -1,6 +1,7 @@
 """One language's lemmas, their senses and its names for synsets."""
 
 import math
+import sys
 from bisect import bisect_left, bisect_right
 from enum import IntEnum
 from functools import cached_property
@@ -85,7 +86,8 @@ class Vocabulary:
     def next_words(self, beginning: str) -> frozenset[str]:
         """Return the words that follow `beginning` in an expression."""
         skipped = len(beginning) + 1
-        return frozenset([phrase[skipped:].partition(" ")[0] for phrase in self.lemmas.keys(beginning + " ")])
+        phrases = self.lemmas.keys(beginning + " ")
+        return frozenset({sys.intern(phrase[skipped:].partition(" ")[0]) for phrase in phrases})
 
     def label(self, row: int) -> str:
         """Return this language's name for a synset, or "" if it has none."""

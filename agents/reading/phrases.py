@@ -8,7 +8,7 @@ from agents.reading.lemmas import ALL_POS
 from agents.reading.tokens import pieces, tokenise
 from agents.reading.words import NO_ENTRY, Dictionary, Entry, Word
 
-CACHED_TOKENS = 15_000
+CACHED_TOKENS = 10_000
 LONGEST_PHRASE = 5
 PARTICLES = frozenset({"up", "down", "out", "off", "over"})
 

@@ -28,7 +28,7 @@ OTHER_SCRIPTS = {"ar", "bg", "bn", "el", "fa", "he", "hi", "ja", "ko", "ru", "ta
 CAPITALISES_NOUNS = {"de", "lb"}
 PREFIX_LETTERS = 6  # stand in for a stem where Snowball has no rules
 STEM_LETTERS = 5  # enough to know a word again in most of its forms, with no stemmer
-CACHED_WORDS = 15_000
+CACHED_WORDS = 10_000
 
 
 @lru_cache(maxsize=8)

@@ -31,7 +31,7 @@ RUN = 4
 TITLE, HEADING, EARLY, LATE = 3.0, 1.0, 2.0, 0.5
 OPENING_WORDS = 20
 LONGEST_WORD = 40
-CACHED_WORDS = 15_000
+CACHED_WORDS = 10_000
 
 _WORD = regex.compile(
     rf"""\ ?+\K(?:[a-z0-9]++(?=[ ,.])  # a short cut for most words

@@ -83,6 +83,8 @@ class Dictionary:
         common = lexicon.store.json("en/common_words") if self._english else []
         self._kinds = {key: SHAPES + number for number, key in enumerate(common)}
         self._entries = lru_cache(CACHED_LEMMAS)(self._look_up)
+        # The forms of a word share one set, and that of "genus" has thousands of words.
+        self._following = self.vocabulary and lru_cache(CACHED_LEMMAS)(self.vocabulary.next_words)
 
     def word(self, surface: str) -> Word:
         key = key_of(surface) if len(surface) > 1 else surface.lower()
@@ -146,7 +148,7 @@ class Dictionary:
         """Return the words that follow any of these beginnings in an expression."""
         found = NO_WORDS
         for beginning in beginnings:
-            if self.vocabulary and (words := self.vocabulary.next_words(beginning)):
+            if self._following and (words := self._following(beginning)):
                 found = found | words if found else words
         return found
 
