@@ -19,14 +19,14 @@ class Pass(NamedTuple):
 class Queue(NamedTuple):
     most_workers: int
     niceness: int
-    patience: float = 3  # seconds that a message waits for a busy worker, before another is started
+    bulky: bool = False  # its long passes leave much in memory
 
 
-# A second worker lets pages be read during a long crawl, and the index be rebuilt while a site is deleted.
+# With a second worker, crawls go on while many pages are read, and rebuilds while a site is deleted.
 QUEUES = {
     "visits": Queue(most_workers=1, niceness=0),
-    "pages": Queue(most_workers=2, niceness=10),
-    "models": Queue(most_workers=2, niceness=10, patience=15),
+    "pages": Queue(most_workers=2, niceness=10, bulky=True),
+    "models": Queue(most_workers=2, niceness=10),
     "learning": Queue(most_workers=1, niceness=15),
 }
 

@@ -12,7 +12,7 @@ from siteif.core.locks import exclusive
 from siteif.crawler.crawler import Crawler
 from siteif.crawler.outage import LONGEST_HOLD
 
-SECONDS_A_TURN = 20
+SECONDS_A_TURN = 10  # short enough that one worker reads between its turns, and no second is started
 LONGEST_WAIT = 300
 
 

@@ -44,8 +44,9 @@ class Children:
     def __init__(self) -> None:
         self._running: dict[int, Child] = {}
 
-    def count(self, name: str) -> int:
-        return sum(child.job.name == name for child in self._running.values())
+    def named(self, name: str) -> list[int]:
+        """Their process ids."""
+        return [pid for pid, child in self._running.items() if child.job.name == name]
 
     def start(self, job: Job) -> None:
         connections.close_all()

@@ -14,6 +14,7 @@ from siteif.core.schedule import QUEUES
 from siteif.service.processes import Children
 from siteif.service.workers.beat import DatabaseScheduler
 from siteif.service.workers.pool import WorkerPool
+from siteif.service.workers.priority import Priorities
 
 logger = logging.getLogger(__name__)
 
@@ -23,11 +24,13 @@ class Dispatcher:
 
     def __init__(self, queues: Collection[str], *, beat: bool) -> None:
         self._pool = WorkerPool(queues)
+        self._priorities = Priorities()
         self._beat = DatabaseScheduler(app) if beat else None
         self._broker = app.connection_for_write()
         self._producer: Any = None
 
     def __call__(self, children: Children) -> None:
+        self._priorities.tick(children)
         try:
             self._producer = self._producer or self._connect()
             if self._beat:

@@ -23,6 +23,9 @@ from siteif.service.processes import Children, Job
 
 # Longer than the time between a busy site's passes, whose workers so keep what they have loaded.
 IDLE_SECONDS = 12
+# After a pass this long, a bulky worker waits only for the next message of the same job.
+LONG_PASS_SECONDS, BRIEF_IDLE_SECONDS = 2, 2
+PATIENCE_SECONDS = 15  # that a message waits for a busy worker, before another is started
 HEARTBEAT_SECONDS = 30
 
 
@@ -39,8 +42,8 @@ class WorkerPool:
             if not channel.queue_declare(queue).message_count:
                 self._waiting_since.pop(queue, None)
                 continue
-            waited, running = now - self._waiting_since.setdefault(queue, now), children.count(queue)
-            if not running or (waited >= QUEUES[queue].patience and running < QUEUES[queue].most_workers):
+            waited, running = now - self._waiting_since.setdefault(queue, now), len(children.named(queue))
+            if not running or (waited >= PATIENCE_SECONDS and running < QUEUES[queue].most_workers):
                 children.start(Job(queue, partial(_work, queue), lasting=False))
                 self._waiting_since[queue] = now
         if now - self._noted_at >= HEARTBEAT_SECONDS:
@@ -58,7 +61,7 @@ def _work(queue: str) -> None:
         Path("/proc/self/oom_score_adj").write_text("500")  # short of memory, Linux spares the web processes
     faulthandler.enable()
     faulthandler.register(signal.SIGALRM, all_threads=False, chain=True)  # shows where a pass hung
-    _when_idle(partial(os._exit, 0))
+    _when_idle(partial(os._exit, 0), bulky=QUEUES[queue].bulky)
     signals.task_postrun.connect(lambda **_: return_free_memory(), weak=False)
     app.WorkController(
         hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
@@ -71,19 +74,25 @@ def _work(queue: str) -> None:
     ).start()
 
 
-def _when_idle(leave: Callable[[], None]) -> None:
+def _when_idle(leave: Callable[[], None], *, bulky: bool) -> None:
     working, worked = threading.Lock(), threading.Event()
+    began, idle_seconds = 0.0, IDLE_SECONDS
 
     def begin(**_: Any) -> None:
+        nonlocal began
         working.acquire()
+        began = time.monotonic()
 
     def finish(**_: Any) -> None:
+        nonlocal idle_seconds
+        if bulky and time.monotonic() - began > LONG_PASS_SECONDS:
+            idle_seconds = BRIEF_IDLE_SECONDS
         worked.set()
         working.release()
 
     def watch() -> None:
         while True:
-            while worked.wait(IDLE_SECONDS):
+            while worked.wait(idle_seconds):
                 worked.clear()
             with working:
                 if not worked.is_set():
