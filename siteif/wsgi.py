@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+import django
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "siteif.settings")
-_django = get_wsgi_application()
+django.setup(set_prefix=False)
+
+from siteif.recommend.handler import Handler  # noqa: E402 (it needs the models)
+
+_django = Handler()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -1,5 +1,6 @@
 """Finds rows by 64-bit key, in two sorted arrays."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Self
 
@@ -38,8 +39,9 @@ class KeyIndex:
         return np.where(self.keys[places] == wanted, self.rows[places], -1)
 
     def row_of(self, key: int) -> int:
-        place = self.keys.searchsorted(key)
-        return int(self.rows[place]) if self.keys[place] == key else -1
+        keys = self.keys.data
+        place = bisect_left(keys, key)
+        return self.rows.item(place) if keys[place] == key else -1
 
     def get(self, name: str) -> int | None:
         """The row under the key of a name."""

@@ -85,11 +85,11 @@ class Ragged:
         )
 
     def row(self, row: int) -> tuple[Ints, Floats]:
-        span = slice(0)
+        start = end = 0
         if 0 <= row < len(self):
-            place = self.moved[row] if len(self.moved) else row
-            span = slice(*self.starts[place : place + 2].tolist())
-        return self.items[span], _widened(self.values[span])
+            place = self.moved.item(row) if len(self.moved) else row
+            start, end = self.starts.item(place), self.starts.item(place + 1)
+        return self.items[start:end], _widened(self.values[start:end])
 
     def positions(self, rows: Ints, most: int | Ints | None = None) -> tuple[Ints, Ints]:
         """Where the first `most` items of each of `rows` lie, and how many each row gave."""
@@ -168,7 +168,9 @@ def spread(starts: Ints, lengths: Ints) -> tuple[NDArray[np.intp], NDArray[np.in
 
 
 def _ranges(starts: Ints, lengths: Ints) -> NDArray[Any]:
-    positions = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    if len(starts) == 1:
+        return np.arange(starts.item(), starts.item() + lengths.item())
+    positions = (starts - np.add.accumulate(lengths) + lengths).repeat(lengths)
     positions += np.arange(len(positions))
     return positions
 

@@ -26,8 +26,8 @@ class Texts(Sequence[str]):
         return len(self.spans)
 
     def __getitem__(self, row: int) -> str:  # type: ignore[override]
-        start, end = self.spans[row].tolist()
-        return str(self.encoded.data[start:end], "utf-8")
+        start, end = self.spans.item(row, 0), self.spans.item(row, 1)
+        return str(self.encoded.data[start:end], "utf-8") if start < end else ""
 
     def __iter__(self) -> Iterator[str]:
         encoded, bounds = self.encoded.data, iter(self.spans.ravel().data)

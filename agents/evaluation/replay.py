@@ -88,7 +88,7 @@ class Replay:
         log = self.log
         page, now, visitor = int(log.pages[place]), float(log.times[place]), int(log.visitors[place])
         return Request(
-            History().merged([Seen(page, now)]) if visitor == ANONYMOUS else self._history(place),
+            History.of_one(page, now) if visitor == ANONYMOUS else self._history(place),
             page,
             now,
             LIST_LENGTH,

@@ -1,8 +1,7 @@
 """The ranker of one site: what the service and the replay both ask."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +19,7 @@ from agents.ranking.feedback.learning import learn_clicks
 from agents.ranking.listing.editorial import Editor, Rule
 from agents.ranking.listing.explanation import explain
 from agents.ranking.listing.listing import Listing, build_listing
+from agents.ranking.listing.shortlists import NO_SHORTLISTS, Shortlists
 from agents.ranking.methods import BLEND, METHODS
 from agents.ranking.request import Recommendation, Request
 from agents.ranking.signals import SINGLE
@@ -33,45 +33,54 @@ from agents.wup.history import History
 __all__ = ["Ranker", "Recommendation", "Request"]
 
 
+@dataclass(eq=False, repr=False)
 class Ranker:
     """Any number of threads may rank while one thread observes."""
 
-    def __init__(
-        self,
-        tables: Tables,
-        blend: Blend | None = None,
-        clicks: ClickModel = UNFITTED,
-        rules: Iterable[Rule] = (),
-    ) -> None:
-        self.tables, self.catalog, self.blend = tables, tables.catalog, blend or Blend.default()
-        self.clicks, self.editor = clicks, Editor(self.catalog, rules)
+    tables: Tables
+    blend: Blend = field(default_factory=Blend.default)
+    clicks: ClickModel = UNFITTED
+    rules: Collection[Rule] = ()
+    shortlists: Shortlists = NO_SHORTLISTS
+    catalog: Catalog = field(init=False)
+    editor: Editor = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.catalog, self.editor = self.tables.catalog, Editor(self.tables.catalog, self.rules)
 
     @classmethod
     def build(cls, catalog: Catalog, log: Log, now: float, blend: Blend | None = None) -> Self:
         votes = Votes.of(catalog, log[: log.times.searchsorted(now, side="right")])
-        return cls(Tables.build(catalog, Content.build(catalog), votes), blend)
+        return cls(Tables.build(catalog, Content.build(catalog), votes), blend or Blend.default())
 
     def to_arrays(self) -> Arrays:
-        return flatten(self.tables) | flatten(self.clicks, "clicks.")
+        return (
+            flatten(self.tables) | flatten(self.clicks, "clicks.") | flatten(self.shortlists, "shortlists.")
+        )
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         tables = restore(Tables, arrays)
-        tables = replace(tables, counters=tables.counters.resized(len(tables.catalog)))
-        return cls(tables, clicks=restore(ClickModel, arrays, "clicks."))
+        return cls(
+            replace(tables, counters=tables.counters.resized(len(tables.catalog))),
+            clicks=restore(ClickModel, arrays, "clicks."),
+            shortlists=restore(Shortlists, arrays, "shortlists."),
+        )
 
     def with_entries(self, entries: Iterable[Entry]) -> Self:
-        return type(self)(self.tables.with_entries(entries), self.blend, self.clicks, self.editor.rules)
+        return replace(self, tables=self.tables.with_entries(entries))
 
     def with_blend(self, blend: Blend) -> Self:
-        return type(self)(self.tables, blend, self.clicks, self.editor.rules)
+        return replace(self, blend=blend)
 
     def with_rules(self, rules: Iterable[Rule]) -> Self:
-        return type(self)(self.tables, self.blend, self.clicks, rules)
+        return replace(self, rules=tuple(rules))
 
     def with_impressions(self, impressions: Impressions, now: float) -> Self:
-        clicks = learn_clicks(self.tables, self.blend, impressions, now)
-        return type(self)(self.tables, self.blend, clicks, self.editor.rules)
+        return replace(self, clicks=learn_clicks(self.tables, self.blend, impressions, now))
+
+    def with_shortlists(self, now: float) -> Self:
+        return replace(self, shortlists=Shortlists.build(self.tables, self.blend, self.clicks, now))
 
     def prepare(self, method: str) -> None:
         """Builds now what the method's first request would have to wait for."""
@@ -84,29 +93,11 @@ class Ranker:
 
     @property
     def votes(self) -> int:
-        return int(self.tables.counters.total[0])
+        return self.tables.counters.total.item()
 
     def explores(self, request: Request) -> bool:
         """Whether the same request may be answered differently each time."""
         return request.explore and request.method == BLEND and len(self.clicks.weights) > 0
-
-    @cached_property
-    def rules_digest(self) -> int:
-        """The same for rankers that obey the same rules and pins."""
-        return hash((self.editor.rules, self.catalog.keys[self.tables.content.pinned].tobytes()))
-
-    def carried_over(self, entries: list[Recommendation]) -> list[Recommendation] | None:
-        """An earlier ranker's list with this one's rows, unless a page has left or has another card now."""
-        catalog, carried = self.catalog, []
-        for entry in entries:
-            row = catalog.row_of(entry.url)
-            if row < 0 or not catalog.recommendable[row]:
-                return None
-            card = catalog.titles[row], catalog.descriptions[row], entry.image and catalog.images[row]
-            if card != (entry.title, entry.description, entry.image):
-                return None
-            carried.append(entry if row == entry.row else replace(entry, row=row))
-        return carried
 
     def known_address(self, url: str) -> str:
         return self.tables.content.editions.known_address(self.catalog, url)
@@ -126,7 +117,8 @@ class Ranker:
         return self.editor.presented(explain(context, self.listing(context, request.method), self.blend))
 
     def listing(self, context: Context, method: str) -> Listing:
-        return build_listing(context, method, self.blend, self.clicks, self.editor.steer(context))
+        shortlists = self.shortlists if context.request.hurried else NO_SHORTLISTS
+        return build_listing(context, method, self.blend, self.clicks, self.editor.steer(context), shortlists)
 
     def related(self, row: int, limit: int) -> list[int]:
         """The pages nearest in content to one page."""

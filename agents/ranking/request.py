@@ -1,6 +1,7 @@
 """What a ranker is asked, and what it answers."""
 
 from dataclasses import dataclass, field
+from typing import Self
 
 from agents.keys import NO_PAGE
 from agents.ranking.listing.selection import EVERY_PAGE, Selection
@@ -11,7 +12,7 @@ from agents.wup.history import History
 HALF_LIFE_DAYS = 30  # a new site's
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # a page view copies it several times, and a frozen one takes four times as long
 class Request:
     history: History  # with the current visit merged
     page: int  # the current page's key, or 0
@@ -30,6 +31,11 @@ class Request:
     kind: str = ""  # of the placement
     selection: Selection = EVERY_PAGE
     taken: tuple[int, ...] = ()  # the rows that other lists on the page hold
+    hurried: bool = False  # a stranger's candidates, as of the last rebuild, will do
+
+    @classmethod
+    def of_stranger(cls, page: int, now: float) -> Self:
+        return cls(History.of_one(page, now), page, now)
 
 
 @dataclass(frozen=True, slots=True)

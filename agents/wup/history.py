@@ -61,6 +61,11 @@ class History:
     incoherent: frozenset[tuple[int, float]] = frozenset()
     choices: Choices = field(default_factory=Choices)
 
+    @classmethod
+    def of_one(cls, page: int, time: float) -> Self:
+        pages = np.array([page], np.int64)
+        return cls(pages, np.array([time], np.float64), pages, np.array([UNKNOWN_SECONDS], np.int16))
+
     def __len__(self) -> int:
         return len(self.pages)
 

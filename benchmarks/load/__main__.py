@@ -8,6 +8,7 @@ empty PostgreSQL database to measure on that. A home that is given again is reus
 import argparse
 import asyncio
 import csv
+import gc
 import os
 import signal
 import socket
@@ -51,6 +52,9 @@ def main() -> None:
     site.blend.save()
     if not options.replay:
         site.evaluations.create(questions=0, scores={})
+    # The generator's own pauses would count as the service's.
+    gc.freeze()
+    sys.setswitchinterval(0.0005)
     path = f"/api/v1/sites/{site.key}/visits"
     with service() as (port, process):
         asyncio.run(send(port, page_views(path, rows[::-1], 0.5), 50, 6))  # every web process loads the index

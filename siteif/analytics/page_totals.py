@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from agents.corpus.catalog import Catalog
 from siteif.analytics.models import PageTotal
 from siteif.catalog.models import Site
+from siteif.core.pacing import paced_batches
 from siteif.index.stored_impressions import seen_lists
 
 TOTALS = ["visits", "from_sidebar", "impressions", "clicks"]
-ROWS_A_WRITE = 300
+ROWS_A_WRITE = 100
 LISTS_A_STEP = 20_000
 
 
@@ -45,10 +46,7 @@ def store_page_totals(site: Site, catalog: Catalog, by_page: NDArray[np.int64]) 
         for page_id, key, *totals in stored
         if counted.get(key, none) != [total or 0 for total in totals]
     ]
-    for start in range(0, len(changed), ROWS_A_WRITE):
+    for batch in paced_batches(changed, ROWS_A_WRITE):
         PageTotal.objects.bulk_create(
-            changed[start : start + ROWS_A_WRITE],
-            update_conflicts=True,
-            unique_fields=["page"],
-            update_fields=TOTALS,
+            batch, update_conflicts=True, unique_fields=["page"], update_fields=TOTALS
         )

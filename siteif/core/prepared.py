@@ -3,10 +3,12 @@
 Each must do no harm if it is run twice.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
-from django.db import OperationalError, connection
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connections
 
 Values = Sequence[Any] | Mapping[str, Any]
 Result = TypeVar("Result")
@@ -22,27 +24,32 @@ def write_rows(statement: str, values: Values) -> int:
 
 
 def _run(statement: str, values: Values, outcome: Callable[[Any], Result]) -> Result:
-    if connection.vendor != "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(statement, values)
-            return outcome(cursor)
-    # Django would first ask whether the server is still there, which costs as much as the statement.
-    connection.ensure_connection()
+    """With the driver's own cursor. Django's costs as much again, and first asks if the server is there."""
+    database = connections[DEFAULT_DB_ALIAS]
+    database.ensure_connection()
+    if database.vendor == "sqlite":
+        with database.wrap_database_errors:
+            return outcome(database.connection.execute(_for_sqlite(statement), values))
     try:
-        return _on_postgresql(statement, values, outcome)
+        return _on_postgresql(database, statement, values, outcome)
     except OperationalError:
-        if connection.in_atomic_block or not connection.connection.broken:
+        if database.in_atomic_block or not database.connection.broken:
             raise
-    connection.close()
-    connection.ensure_connection()
-    return _on_postgresql(statement, values, outcome)
+    database.close()
+    database.ensure_connection()
+    return _on_postgresql(database, statement, values, outcome)
 
 
-def _on_postgresql(statement: str, values: Values, outcome: Callable[[Any], Result]) -> Result:
+@cache
+def _for_sqlite(statement: str) -> str:
+    return re.sub(r"%\((\w+)\)s", r":\1", statement).replace("%s", "?")
+
+
+def _on_postgresql(database: Any, statement: str, values: Values, outcome: Callable[[Any], Result]) -> Result:
     from psycopg import Cursor  # here, so that a service on SQLite never loads it
 
     # Django's own cursor writes values into the statement, which so is new each time.
-    with connection.wrap_database_errors, Cursor(connection.connection) as cursor:
+    with database.wrap_database_errors, Cursor(database.connection) as cursor:
         cursor.connection.prepare_threshold = 0
         try:
             cursor.execute(statement, values, binary=True)

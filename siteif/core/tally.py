@@ -16,7 +16,7 @@ class Tally:
 
     def __init__(self, window_seconds: int) -> None:
         self._window_seconds = window_seconds
-        self._salt = secrets.token_bytes(16)
+        self._hash = blake2b(digest_size=8, key=secrets.token_bytes(16))
         self._slots = memoryview(mmap.mmap(-1, SLOTS * 8)).cast("I")
 
     def add(self, name: str) -> int:
@@ -28,11 +28,14 @@ class Tally:
 
     def lately(self, name: str) -> int:
         """The count of `name` in the present window and the one before."""
-        found = (self._find(name, windows_ago) for windows_ago in (0, 1))
-        return sum(self._slots[at + 1] for at, tag in found if self._slots[at] == tag)
+        count = 0
+        for windows_ago in (0, 1):
+            at, tag = self._find(name, windows_ago)
+            count += self._slots[at + 1] if self._slots[at] == tag else 0
+        return count
 
     def _find(self, name: str, windows_ago: int) -> tuple[int, int]:
-        window = int(time.time() // self._window_seconds) - windows_ago
-        digest = blake2b(f"{window} {name}".encode(), digest_size=8, key=self._salt).digest()
-        tag, slot = divmod(int.from_bytes(digest), 1 << 32)
+        window, hashed = int(time.time() // self._window_seconds) - windows_ago, self._hash.copy()
+        hashed.update(f"{window} {name}".encode())
+        tag, slot = divmod(int.from_bytes(hashed.digest()), 1 << 32)
         return slot % SLOTS * 2, tag

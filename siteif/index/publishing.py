@@ -37,7 +37,8 @@ def publish(site: Site) -> None:
     log = load_log(site, snapshot.last_visit)
     snapshot.pages, snapshot.visits = len(catalog), len(log.times)
     ranker = Ranker.build(catalog, log, snapshot.built_at, blend_of(site))
-    save_snapshot(snapshot, ranker.with_impressions(load_impressions(site), snapshot.built_at).to_arrays())
+    ranker = ranker.with_impressions(load_impressions(site), snapshot.built_at)
+    save_snapshot(snapshot, ranker.with_shortlists(snapshot.built_at).to_arrays())
 
 
 def publish_changed_pages(site: Site) -> None:

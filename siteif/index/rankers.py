@@ -32,6 +32,7 @@ from siteif.index.snapshots import (
 IDLE_SECONDS = 30  # an index unused for this long takes in only new snapshots, until its next request
 # The latest used stay in memory however idle, so that a quiet site's visitor does not wait for a load.
 INDEXES_KEPT = 8
+MOST_INDEXES = 100  # however busy; a small site's takes 1 MB, and 40 ms to load again
 VIEWS_AT_A_TIME = 8
 # A bulk load beyond this waits for its snapshot, so that web processes stay small.
 MOST_CHANGED_PAGES = 2000
@@ -61,8 +62,9 @@ def ranker_for(site: Site, *, fresh: bool = False) -> Ranker:
 
 def forget_unused_indexes(idle_seconds: float = IDLE_SECONDS) -> None:
     now = time.monotonic()
-    for index in sorted(indexes.copy().values(), key=lambda index: index.used_at)[:-INDEXES_KEPT]:
-        if now - index.used_at >= idle_seconds:
+    latest_first = sorted(indexes.copy().values(), key=lambda index: -index.used_at)
+    for place, index in enumerate(latest_first[INDEXES_KEPT:], INDEXES_KEPT):
+        if now - index.used_at >= idle_seconds or place >= MOST_INDEXES:
             indexes.pop(index.site.key, None)
 
 

@@ -4,13 +4,17 @@ import os
 import shutil
 import time
 import zipfile
-from io import BytesIO
+from bisect import bisect_right
+from functools import lru_cache
+from io import BufferedReader, BytesIO, RawIOBase
+from itertools import accumulate
 from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
 from django.conf import settings
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Length
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
@@ -22,8 +26,8 @@ from siteif.core.pacing import paced_batches
 from siteif.index.models import Snapshot, SnapshotPart
 
 # Raise the number when the arrays change. A snapshot in another format is ignored and built again.
-FORMAT = f"3 {READER_VERSION}"
-PART_BYTES = 1 << 20
+FORMAT = f"4 {READER_VERSION}"
+PART_BYTES = 256 << 10  # on SQLite, page views wait while one is written or deleted
 # Each mapped array holds two files open, and a process may serve hundreds of small sites.
 SMALLEST_MAPPED_SNAPSHOT, SMALLEST_MAPPED_ARRAY = 40 << 20, 128 << 10
 ABANDONED_SECONDS = 3600
@@ -56,23 +60,53 @@ def save_snapshot(snapshot: Snapshot, arrays: Arrays) -> None:
 
 def load_snapshot(snapshot: Snapshot) -> Arrays:
     """Its arrays. Large ones are mapped from unnamed files: they cost memory only where read."""
-    with TemporaryFile(dir=settings.SITEIF_HOME) as file:
-        for part in _part_ids(snapshot):
-            file.writelines(SnapshotPart.objects.filter(id=part).values_list("data", flat=True))
-        large = file.tell() >= SMALLEST_MAPPED_SNAPSHOT
-        try:
-            with zipfile.ZipFile(file) as archive:
-                return {
-                    entry.filename.removesuffix(".npy"): _array(archive, entry, large)
-                    for entry in archive.infolist()
-                }
-        except (zipfile.BadZipFile, ValueError, EOFError, NotImplementedError) as error:
-            raise DamagedSnapshot(str(error)) from error
+    try:
+        with BufferedReader(parts := _Parts(snapshot)) as file, zipfile.ZipFile(file) as archive:
+            large = parts.size >= SMALLEST_MAPPED_SNAPSHOT
+            return {
+                entry.filename.removesuffix(".npy"): _array(archive, entry, large)
+                for entry in archive.infolist()
+            }
+    except (zipfile.BadZipFile, ValueError, EOFError, NotImplementedError) as error:
+        raise DamagedSnapshot(str(error)) from error
 
 
 def discard_snapshot(snapshot: Snapshot) -> bool:
     """Has workers build it again. False if a newer one has replaced it anyway."""
     return bool(Snapshot.objects.filter(id=snapshot.id, format=FORMAT).update(format="damaged"))
+
+
+class _Parts(RawIOBase):
+    """A snapshot's parts as one file. A copy on disk would keep the database's writes waiting."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        rows = snapshot.parts.order_by("id").values_list("id", Length("data"))
+        self._ids, self._starts = [row[0] for row in rows], [0, *accumulate(row[1] for row in rows)]
+        self._data = lru_cache(1)(_part_data)
+        self.size, self._at = self._starts[-1], 0
+
+    def readable(self) -> bool:
+        return True
+
+    seekable = readable
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._at = max(offset + (0, self._at, self.size)[whence], 0)
+        return self._at
+
+    def readinto(self, buffer: Any) -> int:
+        if self._at >= self.size:
+            return 0
+        number = bisect_right(self._starts, self._at) - 1
+        data = self._data(self._ids[number])[self._at - self._starts[number] :][: len(buffer)]
+        buffer[: len(data)] = data
+        self._at += len(data)
+        return len(data)
+
+
+def _part_data(part_id: int) -> memoryview:
+    """Empty if a newer snapshot has replaced it meanwhile."""
+    return memoryview(SnapshotPart.objects.filter(id=part_id).values_list("data", flat=True).first() or b"")
 
 
 def _array(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, large: bool) -> NDArray[Any]:
@@ -82,19 +116,15 @@ def _array(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, large: bool) -> NDA
         npy.read_magic(member)
         shape, by_columns, dtype = npy.read_array_header_1_0(member)
         with TemporaryFile(dir=settings.SITEIF_HOME) as file:
-            shutil.copyfileobj(member, file)
+            shutil.copyfileobj(member, file, PART_BYTES)
             file.flush()
             return mapped(file, dtype, shape[::-1]).T if by_columns else mapped(file, dtype, shape)
-
-
-def _part_ids(snapshot: Snapshot) -> list[int]:
-    return list(snapshot.parts.order_by("id").values_list("id", flat=True))
 
 
 def _delete_older(snapshot: Snapshot) -> None:
     finished = Q(complete=True) | Q(built_at__lt=time.time() - ABANDONED_SECONDS)
     for older in Snapshot.objects.filter(finished, site=snapshot.site_id, id__lt=snapshot.id):
         Snapshot.objects.filter(id=older.id).update(format="replaced")
-        for parts in paced_batches(_part_ids(older), 1):
+        for parts in paced_batches(list(older.parts.values_list("id", flat=True)), 1):
             SnapshotPart.objects.filter(id__in=parts).delete()
         older.delete()

@@ -15,7 +15,7 @@ from agents.ranking.tables.log import ANONYMOUS
 from agents.wup.history import History, Seen
 from siteif.catalog.models import Site
 from siteif.index.rankers import ranker_for
-from siteif.profiles.histories.current import Current, current_history
+from siteif.profiles.histories.current import STRANGER, Current, current_history
 from siteif.recommend.live_test import arm_of, interleaved, method_for
 from siteif.recommend.strangers import StrangerLists
 from siteif.tracking.clicks import end_click, note_arrival
@@ -49,7 +49,6 @@ class PageView:
     placements: tuple[Placement, ...] = (Placement(),)
     languages: tuple[str, ...] = ()
     label_language: str = ""
-    crowded: bool = False  # page views are queueing up
 
 
 def serve_page_view(site: Site, view: PageView, now: float | None = None) -> list[list[Recommendation]]:
@@ -58,7 +57,7 @@ def serve_page_view(site: Site, view: PageView, now: float | None = None) -> lis
     ranker = ranker_for(site)
     if "?" in view.url or "?" in view.referrer:
         view = replace(view, url=ranker.known_address(view.url), referrer=ranker.known_address(view.referrer))
-    current = current_history(view.digest) if view.digest else Current(None, History())
+    current = current_history(view.digest) if view.digest else STRANGER
     lists, teams = rank_view(site, ranker, view, current, now)
     if view.stored:
         # Clicks on a list of the newest pages, say, would teach the blend nothing about its own order.
@@ -72,8 +71,11 @@ def rank_view(
 ) -> tuple[list[list[Recommendation]], bytes | None]:
     """The lists and, in an interleaved test, the team of each entry of the first. It stores nothing."""
     page, arm = page_key(view.url) if view.url else NO_PAGE, arm_of(site, view.digest)
+    history, is_stranger = current.history, current.visitor_id is None and not len(current.history)
+    if page:
+        history = History.of_one(page, now) if is_stranger else history.merged([Seen(page, now)])
     request = Request(
-        history=current.history.merged([Seen(page, now)]) if page else current.history,
+        history=history,
         page=page,
         now=now,
         languages=view.languages,
@@ -88,10 +90,9 @@ def rank_view(
     )
     lists: list[list[Recommendation]] = []
     teams = None
-    recommend = partial(_recommend, ranker)
-    if current.visitor_id is None and not len(current.history):
-        kept = _strangers.recommend_to_crowd if view.crowded else _strangers.recommend
-        recommend = partial(kept, site.key, ranker)
+    recommend = (
+        partial(_strangers.recommend, site.key, ranker) if is_stranger else partial(_recommend, ranker)
+    )
     for placement in view.placements:
         placed, blended = placement.narrow(request, lists), placement.kind in BLENDED_KINDS
         if blended and arm == Visit.Arm.PLAIN:

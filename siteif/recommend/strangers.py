@@ -2,7 +2,7 @@
 
 import random
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
@@ -13,9 +13,11 @@ from django.conf import settings
 from agents.keys import NO_PAGE
 from agents.ranking.ranker import Ranker, Recommendation, Request
 
-LIFE, LIFE_IN_A_CROWD = 15, 90  # times SITEIF_CACHE_SECONDS, so half a minute and three minutes
+LIFE = 15  # times SITEIF_CACHE_SECONDS, so half a minute
 MOST_NEW_VOTES = 0.02  # as a share of the site's, so that every view tells while a site has had few
 DRAWS = 4  # kept of a list that explores, so that views go on differing
+CROWD = 50  # views that found no list, within half of SITEIF_CACHE_SECONDS: about a tenth of a core's work
+MUCH_ASKED = 20  # views by a crowd, after which a page's list is worth ranking in full
 MOST_CARDS = 50_000  # in a process: about 25 MB
 KEY_CARDS = 3  # what a list's key weighs
 
@@ -29,16 +31,17 @@ class KeptList:
     time: float
     votes: int
     draws: list[list[Recommendation]] = field(default_factory=list)
-    cards: int = 0
+    cards: int = KEY_CARDS
+    views: int = 0
 
-    def is_within(self, life: float, now: float) -> bool:
+    def is_recent(self, now: float) -> bool:
         # Another thread may have read the clock a moment later than this one.
-        return abs(now - self.time) < life * settings.SITEIF_CACHE_SECONDS
+        return abs(now - self.time) < LIFE * settings.SITEIF_CACHE_SECONDS
 
     def is_current(self, ranker: Ranker, now: float) -> bool:
         """Any change of pages, rules or weights makes a new ranker."""
         few_votes = ranker.votes <= self.votes * (1 + MOST_NEW_VOTES)
-        return self.ranker() is ranker and few_votes and self.is_within(LIFE, now)
+        return self.ranker() is ranker and few_votes and self.is_recent(now)
 
 
 class StrangerLists:
@@ -47,43 +50,54 @@ class StrangerLists:
     def __init__(self, rank: Callable[[Ranker, Request], list[Recommendation]]) -> None:
         self._rank = rank
         self._kept = OrderedDict[Hashable, KeptList]()  # oldest first
+        self._misses = deque[float](maxlen=CROWD)  # when the latest views found no list of their own
         self._lock = threading.Lock()
         self.cards = 0
 
     def recommend(self, site_key: str, ranker: Ranker, request: Request) -> list[Recommendation]:
-        key = site_key, ranker.rules_digest, _options(request)
+        with self._lock:
+            own = self._kept.get((site_key, _options(request)))
+            found = own and own.is_current(ranker, request.now)
+            crowded = not found and self._is_crowd(request.now)
+        if not crowded:
+            return self._list(site_key, ranker, request)[0]
+        # All strangers on a page then share a list, less the page that each has left.
+        shared = replace(request, referrer=NO_PAGE, limit=request.limit + 1, hurried=True)
+        shown, views = self._list(site_key, ranker, shared)
+        if views > MUCH_ASKED:
+            shown, _ = self._list(site_key, ranker, replace(shared, hurried=False))
+        left = ranker.catalog.row_of_key(request.referrer)
+        return [entry for entry in shown if entry.row != left][: request.limit]
+
+    def _is_crowd(self, now: float) -> bool:
+        self._misses.append(now)
+        return len(self._misses) == CROWD and abs(now - self._misses[0]) < settings.SITEIF_CACHE_SECONDS / 2
+
+    def _list(self, site_key: str, ranker: Ranker, request: Request) -> tuple[list[Recommendation], int]:
+        """A kept or a new list, and how often it has been asked for."""
+        key = site_key, _options(request)
         with self._lock:
             kept = self._kept.get(key)
             if not (kept and kept.is_current(ranker, request.now)):
                 self._drop(key)
                 kept = self._kept[key] = KeptList(ref(ranker), request.now, ranker.votes)
+                self.cards += kept.cards
+            kept.views += 1
             if len(kept.draws) >= (DRAWS if ranker.explores(request) else 1):
-                return random.choice(kept.draws)
+                return random.choice(kept.draws), kept.views
         shown = self._rank(ranker, request)
         with self._lock:
             if self._kept.get(key) is kept:
                 kept.draws.append(shown)
-                kept.cards += len(shown) + KEY_CARDS
-                self.cards += len(shown) + KEY_CARDS
+                kept.cards += len(shown)
+                self.cards += len(shown)
             self._drop_oldest(request.now)
-        return shown
-
-    def recommend_to_crowd(self, site_key: str, ranker: Ranker, request: Request) -> list[Recommendation]:
-        """While views queue up, all strangers on a page share an older list, less the page that each left."""
-        shared = replace(request, referrer=NO_PAGE, limit=request.limit + 1)
-        kept, shown = self._kept.get((site_key, ranker.rules_digest, _options(shared))), None
-        if kept and kept.draws and kept.is_within(LIFE_IN_A_CROWD, request.now):
-            drawn = random.choice(kept.draws)
-            shown = drawn if kept.ranker() is ranker else ranker.carried_over(drawn)
-        if shown is None:
-            shown = self.recommend(site_key, ranker, shared)
-        left = ranker.catalog.row_of_key(request.referrer)
-        return [entry for entry in shown if entry.row != left][: request.limit]
+        return shown, kept.views
 
     def _drop_oldest(self, now: float) -> None:
         while self._kept:
             key, oldest = next(iter(self._kept.items()))
-            if self.cards <= MOST_CARDS and oldest.is_within(LIFE_IN_A_CROWD, now):
+            if self.cards <= MOST_CARDS and oldest.is_recent(now):
                 return
             self._drop(key)
 

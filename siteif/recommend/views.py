@@ -24,7 +24,6 @@ from siteif.tracking.visitors import digest_in, secret_digest, view_token
 from siteif.tracking.visits import note_engagement
 from siteif.tracking.wording import sidebar_wording
 
-CROWDED = "siteif.crowded"  # set in a request's environment by the web server
 # Other text could name an imported row.
 ViewId = Annotated[str, Meta(description="32 hex digits, random for each view", pattern="^[0-9a-fA-F]{32}$")]
 
@@ -102,7 +101,6 @@ def _page_view(request: HttpRequest, site: Site, body: VisitRequest, from_server
         placements=placements_in(body),
         languages=primary_tags(languages),
         label_language=body.language[:35],
-        crowded=meta.get(CROWDED, False),
     )
 
 

@@ -14,7 +14,7 @@ from agents.ranking.methods import KINDS
 from agents.ranking.placements import Placement
 from agents.ranking.ranker import Ranker, Recommendation, Request
 from agents.ranking.tables.log import Log
-from agents.wup.history import History, Seen
+from agents.wup.history import History
 from siteif.static_site.cache import Cache
 from siteif.static_site.entries import Entries
 
@@ -83,9 +83,7 @@ def lists_for(
     ranker: Ranker, url: str, language: str, now: float, placements: list[Placement], usual: Placement | None
 ) -> PageLists:
     page = page_key(url)
-    request = Request(
-        History().merged([Seen(page, now)]), page, now, label_language=language, with_reasons=bool(usual)
-    )
+    request = Request(History.of_one(page, now), page, now, label_language=language, with_reasons=bool(usual))
     placed: list[list[Recommendation]] = []
     for placement in placements:
         placed.append(ranker.recommend(placement.narrow(request, placed)))

@@ -78,7 +78,7 @@ def test_a_view_committed_after_a_later_one_is_still_seen(site):
 def test_a_damaged_snapshot_is_reported_and_rebuilt(stocked, visit, caplog, damage):
     expected = visit("/volcano/0")
     publish(stocked)
-    part = SnapshotPart.objects.get()
+    part = SnapshotPart.objects.earliest("id")
     part.data = damage(bytes(part.data))
     part.save()
     assert visit("/volcano/0") == expected
@@ -97,6 +97,15 @@ def test_only_the_latest_used_indexes_outlast_idleness(stocked, monkeypatch):
     index.forget_unused_indexes(idle_seconds=0)
     assert index.ranker_for(other) is latest
     assert index.ranker_for(stocked) is not ranker
+
+
+def test_a_process_holds_only_so_many_indexes_however_busy(db, monkeypatch):
+    monkeypatch.setattr(index, "INDEXES_KEPT", 1)
+    monkeypatch.setattr(index, "MOST_INDEXES", 2)
+    sites = [add_site(f"https://{number}.example.org", crawl=False) for number in range(5)]
+    for site in sites:
+        index.ranker_for(site)
+    assert list(index.indexes) == [site.key for site in sites[-3:]]  # with the one that has just come
 
 
 def test_no_page_view_waits_for_the_taxonomy(stocked):

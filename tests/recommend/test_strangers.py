@@ -9,9 +9,9 @@ import pytest
 from agents.keys import page_key
 from agents.ranking.blend.candidates import INPUTS
 from agents.ranking.feedback.click_model import UNFITTED
+from agents.ranking.listing import shortlists
 from agents.ranking.ranker import Ranker, Request
 from agents.ranking.tables.log import View
-from agents.wup.history import History, Seen
 from siteif.catalog.editorial import save_rule
 from siteif.catalog.models import EditorialRule, Site
 from siteif.catalog.pages import change_pages
@@ -27,14 +27,13 @@ from siteif.tracking.visits import unpack_keys
 def ranked(monkeypatch):
     """The requests that reach a ranker. Lists are kept for long, while sites and indexes stay fresh."""
     requests, recommend = [], Ranker.recommend
-    monkeypatch.setattr(strangers.KeptList, "is_within", lambda self, life, now: True)
+    monkeypatch.setattr(strangers.KeptList, "is_recent", lambda self, now: True)
     monkeypatch.setattr(Ranker, "recommend", lambda *given: requests.append(given[1]) or recommend(*given))
     return requests
 
 
 def request_for(site, path, now):
-    page = page_key(site.origin + path)
-    return Request(History().merged([Seen(page, now)]), page, now, explore=True)
+    return replace(Request.of_stranger(page_key(site.origin + path), now), explore=True)
 
 
 def test_strangers_share_a_list_and_each_view_is_stored(stocked, visit, ranked):
@@ -110,11 +109,30 @@ def test_the_oldest_lists_make_room(stocked, ranked, monkeypatch):
     assert len(ranked) == 10
 
 
+def test_a_crowd_is_many_views_in_a_second_that_find_no_list(stocked, ranked, settings):
+    ranker, now = ranker_for(stocked), time.time()
+    settings.SITEIF_CACHE_SECONDS = 2
+
+    def hurried(seconds_apart, pages):
+        lists = StrangerLists(Ranker.recommend)
+        ranked.clear()
+        for number in range(2 * strangers.CROWD):
+            request = request_for(stocked, f"/{number % pages}", now + number * seconds_apart)
+            lists.recommend(stocked.key, ranker, request)
+        return [request.hurried for request in ranked]
+
+    assert hurried(0.01, 1000) == [False] * (strangers.CROWD - 1) + [True] * (strangers.CROWD + 1)
+    assert not any(hurried(0.03, 1000))
+    assert hurried(0.001, 5) == [False] * 5
+
+
 @pytest.fixture
-def in_crowd(stocked):
-    def paths(path, referrer=""):
+def in_crowd(stocked, monkeypatch):
+    monkeypatch.setattr(StrangerLists, "_is_crowd", lambda self, now: True)
+
+    def paths(path, referrer="", stored=False):
         url, before = (each and stocked.origin + each for each in (path, referrer))
-        [shown] = serve_page_view(stocked, PageView(url, referrer=before, crowded=True))
+        [shown] = serve_page_view(stocked, PageView(url, referrer=before, stored=stored))
         return [entry.url.removeprefix(stocked.origin) for entry in shown]
 
     return paths
@@ -127,11 +145,18 @@ def test_a_crowd_shares_a_list_but_nobody_is_led_back(in_crowd, ranked):
     assert len(ranked) == 1
 
 
-def test_a_crowds_list_outlasts_a_rebuild_but_not_its_pages_or_the_rules(stocked, in_crowd, ranked):
-    shown = in_crowd("/garden/0")
-    change_pages(stocked, stocked.pages.filter(url__contains="/volcano/"), retired="It is gone.")
+def test_a_page_that_the_crowd_asks_for_much_is_ranked_in_full(in_crowd, ranked):
+    for _ in range(3 * strangers.MUCH_ASKED):
+        in_crowd("/garden/0")
+    assert [request.hurried for request in ranked] == [True, False]
+
+
+def test_a_crowds_list_follows_pages_and_rules_between_rebuilds(stocked, in_crowd, ranked):
+    for _ in range(shortlists.VOTES_A_PAGE):
+        in_crowd("/garden/0", stored=True)
     publish(stocked)
-    assert in_crowd("/garden/0") == shown and len(ranked) == 1
+    assert len(ranker_for(stocked).shortlists.means.items) == shortlists.LENGTH
+    shown = in_crowd("/garden/0", stored=True)
     stored = unpack_keys(stocked.visits.latest("id").listed)
     assert stored == tuple(page_key(stocked.origin + path) for path in shown)
     change_pages(stocked, stocked.pages.filter(url=stocked.origin + shown[0]), excluded=True)

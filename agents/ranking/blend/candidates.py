@@ -28,7 +28,8 @@ SITUATION = (
 INPUTS = [*FEATURES, *SITUATION]
 
 
-def nominate(context: Context, allowed: Mask) -> Ints:
+def nominate(context: Context, allowed: Mask, *also: Ints) -> Ints:
+    """The allowed pages that the signals propose, and those of `also`, ascending."""
     if np.count_nonzero(allowed) <= SMALL_SITE:
         return allowed.nonzero()[0]
     chosen = np.zeros(context.size, bool)
@@ -37,6 +38,8 @@ def nominate(context: Context, allowed: Mask) -> Ints:
     chosen &= allowed
     if np.count_nonzero(chosen) < 3 * NOMINEES:
         chosen[best(context.content.pagerank, allowed, 3 * NOMINEES)] = True
+    for rows in also:
+        chosen[rows] = allowed[rows]
     return chosen.nonzero()[0]
 
 

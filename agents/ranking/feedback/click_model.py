@@ -8,6 +8,7 @@ import numpy as np
 from agents.arrays.ragged import Floats, Ints, Ragged
 from agents.corpus.neighbours import UNRELATED
 from agents.ranking.context import Context
+from agents.ranking.feedback.estimates import Estimates
 from agents.ranking.feedback.regression import APPEAL_PRIOR, PAIR_PRIOR
 from agents.ranking.signals.base import Mask
 
@@ -19,8 +20,7 @@ NEARLY_AS_ALIKE = 0.5  # as the fifth nearest page: beside close pages, a distan
 MEANING_GAP = 0.35  # below that of the five nearest: a bird and a machine may share the word "crane"
 FRONT_PAGE_CHOICES = 30
 NOMINEES = 25
-
-_random = np.random.default_rng()
+FAR_BELOW = -1000.0  # any logarithm of a click rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +47,8 @@ class ClickModel:
     def clicks_on(self, context: Context, rows: Ints) -> Floats:
         return _looked_up(self.clicks, context, rows)
 
-    def order(self, context: Context, rows: Ints, scores: Floats, inputs: Floats) -> Ints:
-        """`rows`, best first. A plainly unrelated page never rises, unless readers have clicked it here."""
+    def estimate(self, context: Context, rows: Ints, scores: Floats, inputs: Floats) -> Estimates:
+        """Log click rates. A plainly unrelated page never rises, unless readers have clicked it here."""
         ranks = ranks_of(scores)
         if len(context.request.history) > 1 and not context.request.referrer:
             # The weights were fitted to strangers, and would wash out what the blend knows of this visitor.
@@ -59,12 +59,10 @@ class ClickModel:
         rates += self.appeal.take(rows, mode="clip") * fitted + _looked_up(self.affinity, context, rows)
         clicks = self.clicks_on(context, rows)
         fitting = _on_subject(context, rows, ranks) | (clicks >= PROVEN_CLICKS)
-        if context.request.explore:
-            evidence = np.where(fitted, self.appeal_evidence.take(rows, mode="clip"), APPEAL_PRIOR)
-            variances = PAIR_EXPLORATION / (PAIR_PRIOR + clicks) + APPEAL_EXPLORATION / evidence
-            rates += np.sqrt(variances) * _random.standard_normal(len(rows)) * fitting
+        evidence = np.where(fitted, self.appeal_evidence.take(rows, mode="clip"), APPEAL_PRIOR)
+        variances = PAIR_EXPLORATION / (PAIR_PRIOR + clicks) + APPEAL_EXPLORATION / evidence
         may_rise = fitting | (ranks < context.request.limit)
-        return rows[np.lexsort((np.where(may_rise, -rates, ranks), ~may_rise))]
+        return Estimates(rows, np.where(may_rise, rates, FAR_BELOW - ranks), np.sqrt(variances) * fitting)
 
 
 _nothing = np.zeros(0, np.float32)

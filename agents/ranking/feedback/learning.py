@@ -13,7 +13,6 @@ from agents.ranking.feedback.pairs import Pairs
 from agents.ranking.feedback.regression import PAIR_PRIOR, fit_rates
 from agents.ranking.request import Request
 from agents.ranking.tables.tables import Tables
-from agents.wup.history import History, Seen
 
 FEWEST_CLICKS = 40  # several times what one address may send, and fewer would be mostly noise
 BORROWED_SCALE = 5  # brings what a pair borrows, mostly small, to the scale of the other features
@@ -65,8 +64,7 @@ def _features(tables: Tables, blend: Blend, pairs: Pairs, now: float) -> tuple[F
     sources, starts = np.unique(pairs.sources, return_index=True)
     parts, variances = [], []
     for source, targets in zip(sources.tolist(), np.split(pairs.targets, starts[1:]), strict=True):
-        page = int(tables.catalog.keys[source])
-        context = Context(tables, Request(History().merged([Seen(page, now)]), page, now))
+        context = Context(tables, Request.of_stranger(int(tables.catalog.keys[source]), now))
         rows = np.union1d(nominate(context, context.unread), targets)
         inputs = measure(context, rows)
         variances.append(inputs.var(axis=1))

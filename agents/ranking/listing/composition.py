@@ -15,7 +15,10 @@ def compose(context: Context, ranked: Ints, places: int) -> Ints:
     if context.current < 0 and not len(context.net):
         # Someone who has just arrived on no article is shown the breadth of the site.
         return varied(context.tables, ranked)
-    interests, kept = context.signal(Interests), np.zeros(len(ranked), bool)
+    interests = context.signal(Interests)
+    if not (interests.others or interests.sought):
+        return ranked
+    kept = np.zeros(len(ranked), bool)
     spare = (places - 1) // 2  # the open page keeps more than half of the list
     for interest in interests.others[:spare]:
         affinity = interest.affinity(ranked)

@@ -1,5 +1,7 @@
 """A listing as recommendations: each page's reason and, on request, what each signal added to its score."""
 
+from math import isnan
+
 import numpy as np
 
 from agents.ranking.blend.blend import Blend
@@ -23,7 +25,7 @@ def explain(context: Context, listing: Listing, blend: Blend) -> list[Recommenda
     for row, reason in zip(listing.rows, reasons_for(context, listing.rows, listing.pinned), strict=True):
         signals = {kind.title: lift for kind, lift in lifts.get(row, {}).items()}
         page = catalog.urls[row], catalog.titles[row], catalog.images[row]
-        published = None if np.isnan(catalog.published[row]) else float(catalog.published[row])
+        published = None if isnan(date := catalog.published.item(row)) else date
         recommendations.append(
             Recommendation(row, *page, reason, signals, catalog.descriptions[row], published)
         )

@@ -2,36 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
-from agents.arrays.ragged import Floats, Ints
-from agents.ranking.blend.blend import Blend, Weights
-from agents.ranking.blend.candidates import measure, nominate
+from agents.arrays.ragged import Ints
+from agents.ranking.blend.blend import Blend
 from agents.ranking.context import Context
 from agents.ranking.feedback.click_model import UNFITTED, ClickModel
 from agents.ranking.listing.composition import compose
-from agents.ranking.listing.discovery import discovery_bonus
 from agents.ranking.listing.duplicates import distinct
 from agents.ranking.listing.editorial import UNSTEERED, Steering
-from agents.ranking.listing.interests import Interests
+from agents.ranking.listing.rounds import Round, blended_round, single_round
+from agents.ranking.listing.shortlists import NO_SHORTLISTS, Shortlists
 from agents.ranking.listing.trimming import trimmed
 from agents.ranking.methods import BLEND
-from agents.ranking.signals import SINGLE
-from agents.ranking.signals.base import Mask, best
+from agents.ranking.signals.base import Mask
 from agents.wup.muting import unwanted
 
 ROUNDS = 4  # of candidates, on a site so repetitive that one round leaves the list short
-SPARE = 20
-
-
-class Round(NamedTuple):
-    """Candidates and their scores. `inputs` is None for a single method."""
-
-    rows: Ints
-    scores: Floats
-    inputs: Weights | None = None
 
 
 @dataclass
@@ -42,19 +30,27 @@ class Listing:
 
 
 def build_listing(
-    context: Context, method: str, blend: Blend, clicks: ClickModel = UNFITTED, steering: Steering = UNSTEERED
+    context: Context,
+    method: str,
+    blend: Blend,
+    clicks: ClickModel = UNFITTED,
+    steering: Steering = UNSTEERED,
+    shortlists: Shortlists = NO_SHORTLISTS,
 ) -> Listing:
     limit, listing = context.request.limit, _chosen_by_owner(context, steering)
     if len(listing.rows) >= limit:
         return listing
     for allowed in _allowed_pages(context, listing, steering):
-        scored = (
-            _blended(context, blend, clicks, allowed)
-            if method == BLEND
-            else _single(context, method, allowed)
-        )
+        if method != BLEND:
+            scored = single_round(context, method, allowed)
+            estimates = scored.estimates(context, clicks)
+        elif len((estimates := shortlists.estimates(context.current, allowed)).rows):
+            scored = Round(estimates.rows, estimates.means)
+        else:
+            scored = blended_round(context, blend, clicks, allowed)
+            estimates = scored.estimates(context, clicks)
         listing.rounds.append(scored)
-        offered = _wanted(context, _ordered(context, scored, clicks))
+        offered = _wanted(context, estimates.ordered(explore=context.request.explore))
         if method == BLEND:
             offered = compose(context, offered, limit - len(listing.rows))
         _fill(context, listing, steering.boosted(offered), limit)
@@ -93,34 +89,6 @@ def _allowed_pages(context: Context, listing: Listing, steering: Steering) -> It
                 break
             yield allowed
             allowed[listing.rounds[-1].rows] = False
-
-
-def _blended(context: Context, blend: Blend, clicks: ClickModel, allowed: Mask) -> Round:
-    nominees = [nominate(context, allowed), *context.signal(Interests).nominees(allowed)]
-    if clicks.applies_to(context):
-        clicked = clicks.nominees(context)
-        nominees.append(clicked[allowed[clicked]])
-    chosen = np.zeros(context.size, bool)
-    chosen[np.concatenate(nominees)] = True
-    (rows,) = chosen.nonzero()
-    inputs = measure(context, rows)
-    return Round(rows, blend.scores(inputs) + discovery_bonus(context, blend, rows, inputs), inputs)
-
-
-def _single(context: Context, method: str, allowed: Mask) -> Round:
-    """One signal's choice. Ties, and pages on which it has no opinion, go by readers."""
-    scores, count = context.signal(SINGLE[method]).scores(), context.request.limit + SPARE
-    rows = best(scores, allowed, count)
-    if not len(rows):
-        rows = best(context.readers + 1, allowed, count)
-    rows = rows[np.argsort(-context.readers[rows], kind="stable")]
-    return Round(rows, np.maximum(scores[rows], 0))
-
-
-def _ordered(context: Context, scored: Round, clicks: ClickModel) -> Ints:
-    if scored.inputs is not None and clicks.applies_to(context):
-        return clicks.order(context, scored.rows, scored.scores, scored.inputs)
-    return scored.rows[np.argsort(-scored.scores, kind="stable")]
 
 
 def _wanted(context: Context, rows: Ints) -> Ints:

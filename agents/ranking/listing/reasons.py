@@ -5,7 +5,7 @@ counted or dated; its own description. A phrase is in one language throughout.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice, product
 from weakref import WeakKeyDictionary
@@ -63,7 +63,9 @@ class _Reasons:
         self.primary = primary_language(self.language)
         self.gettext = translations(self.language or "en").gettext
         self.barred = Barred(request.banned_labels, request.history.choices.muted)
-        self.likeness = context.content.neighbours.between(np.array(self.read, np.intp), np.array(rows))
+        likeness = context.content.neighbours.between(np.array(self.read, np.intp), np.array(rows)).T
+        self.likeness: list[list[float]] = likeness.tolist()  # of each row, to each page read
+        self.nearest: list[list[int]] = (-likeness).argsort()[:, :PAGES_TRIED].tolist()
         self.said, self.spellings = Counter[str](), dict[str, str]()
 
     def choose(self, place: int, pinned: bool) -> str:
@@ -90,13 +92,8 @@ class _Reasons:
 
     def _shared(self, place: int) -> Iterator[str]:
         """What the page has in common with the pages read that are most like it."""
-        row, likeness, current, _ = (
-            self.rows[place],
-            self.likeness[:, place],
-            self.context.current,
-            self.gettext,
-        )
-        nearest = [(self.read[at], likeness[at]) for at in np.argsort(-likeness)[:PAGES_TRIED].tolist()]
+        row, likeness, current, _ = self.rows[place], self.likeness[place], self.context.current, self.gettext
+        nearest = [(self.read[at], likeness[at]) for at in self.nearest[place]]
         shared = [
             (page, subject) for page, alike in nearest for subject in self._shared_subjects(row, page, alike)
         ]
@@ -147,17 +144,18 @@ class _Reasons:
 
     def _counted(self, row: int) -> str:
         context, _ = self.context, self.gettext
-        published, usual = float(self.catalog.published[row]), max(CROWD, context.usual_readers)
-        facts = [
-            ("next-click", self._read_next.count(row) >= CROWD, _("Often read next")),
-            ("links", row in self._linked, _("Linked from this page")),
-            ("newest", published > (context.last_sitting or np.inf), _("New since your last visit")),
-            ("newest", context.now - published < NEW_SECONDS, _("Recently published")),
-            ("trending", self._weeks_readers[self.rows.index(row)] >= usual, _("Much read lately")),
-            ("most-read", context.readers[row] >= usual, _("Popular on this site")),
+        published, usual = self.catalog.published.item(row), max(CROWD, context.usual_readers)
+        facts: list[tuple[str, Callable[[], bool], str]] = [
+            ("next-click", lambda: self._read_next.count(row) >= CROWD, _("Often read next")),
+            ("links", lambda: row in self._linked, _("Linked from this page")),
+            ("newest", lambda: published > (context.last_sitting or np.inf), _("New since your last visit")),
+            ("newest", lambda: context.now - published < NEW_SECONDS, _("Recently published")),
+            ("trending", lambda: self._weeks_readers[self.rows.index(row)] >= usual, _("Much read lately")),
+            ("most-read", lambda: context.readers[row] >= usual, _("Popular on this site")),
         ]
-        facts.sort(key=lambda fact: fact[0] != context.request.method)
-        return next((wording for method, true, wording in facts if true), "")
+        if context.request.method in BY_COUNTS:
+            facts.sort(key=lambda fact: fact[0] != context.request.method)
+        return next((wording for _method, holds, wording in facts if holds()), "")
 
     @cached_property
     def _read_next(self) -> list[int]:

@@ -84,7 +84,7 @@ class Content:
         )
         meanings = _centred(after.vectors[rows].astype(np.float32), self.usual)
         return replace(
-            self._relinked(after, np.union1d(rows, _redirected(before, after))),
+            self._relinked(after, np.union1d(rows, _redirected(before, after, rows))),
             postings=self.postings.with_rows(concepts, pages.strongest(POSTINGS)),
             meanings=with_rows(self.meanings, rows, meanings),
             sketches=with_rows(self.sketches, rows, meanings @ self.axes),
@@ -134,10 +134,10 @@ def _inverse_rows(inverse: Ragged, rows: Ints, before: Ragged, after: Ragged) ->
     return changed, Ragged.grouped(owners, items, values, len(changed))
 
 
-def _redirected(before: Catalog, after: Catalog) -> Ints:
-    """The pages with a link that now leads to another row, as when its target has just been read."""
-    keys = np.concatenate([after.keys, after.alias_keys, before.alias_keys])
-    keys.sort()  # sorted keys are found several times faster
+def _redirected(before: Catalog, after: Catalog, rows: Ints) -> Ints:
+    """The pages with a link that leads elsewhere since `rows` changed, as when one has just been read."""
+    aliases = [each.alias_keys[np.isin(each.alias_rows, rows)] for each in (before, after)]
+    keys = np.concatenate([after.keys[rows], *aliases])
     moved = keys[before.rows_of(keys) != after.rows_of(keys)]
     return before.links.rows_holding(moved) if len(moved) else moved
 

@@ -18,6 +18,7 @@ from agents.ranking.tables.votes import Votes
 HALF_LIVES = np.array([HOUR, DAY, 7 * DAY, 60 * DAY], np.float64)
 REGULAR_SECONDS = 86_400  # since their first vote, after which a visitor is no newcomer
 LATEST = 16_384
+SMALLEST_RING = 256  # it grows with the votes, as a process may hold hundreds of quiet sites
 READER_SLOTS = 16_381  # recent readers are told apart by the remainder of their number; slot 0 is nobody
 
 READERS, ARRIVALS, DEPARTURES, LINK_CLICKS, LINK_CHANCES = range(5)
@@ -33,7 +34,7 @@ class Counters:
     first_read: NDArray[np.float64]
     held_back: NDArray[np.float64]  # the time of that vote, or -inf
     regulars: NDArray[np.int64]  # visitors, ascending
-    # (4, LATEST), a ring: page; previous page; reader; previous page again if the slow tables lack the vote
+    # (4, slots), a ring: page; previous page; reader; previous page again if the slow tables lack the vote
     latest: Ints
     latest_times: NDArray[np.float64]
     reader_votes: NDArray[np.float32]  # how many of the ring's votes each reader slot holds
@@ -56,8 +57,7 @@ class Counters:
         )
         heat = np.log2(np.maximum(sums, 1)) + last_read / HALF_LIVES[:, None]
 
-        latest, latest_times = np.full((4, LATEST), -1, np.intp), np.zeros(LATEST)
-        latest[READER] = 0
+        latest, latest_times = _empty_ring(len(votes))
         recent, slots = votes[-LATEST:], np.arange(len(votes))[-LATEST:] % LATEST
         latest[:UNTABLED, slots] = recent.pages, recent.previous, _reader_slots(recent.visitors)
         latest_times[slots] = recent.times
@@ -99,7 +99,12 @@ class Counters:
             if page in links:
                 self.counts[LINK_CLICKS, page] += 1
                 self.counts[LINK_CHANCES][links] += 1 / len(links)
-        slot = self.total[0] % LATEST
+        slot = self.total.item() % LATEST
+        if slot == len(self.latest_times):
+            latest, times = _empty_ring(slot)
+            latest[:, :slot], times[:slot] = self.latest, self.latest_times
+            self.latest_times = times  # first, for a thread that is ranking now
+            self.latest = latest
         self.reader_votes[self.latest[READER, slot]] -= 1
         self.latest[:, slot] = page, previous, _reader_slots(visitor), previous
         self.reader_votes[self.latest[READER, slot]] += 1
@@ -110,6 +115,13 @@ class Counters:
         """Readers of `rows`, decayed at each half-life: (half-lives, rows)."""
         exponents = (self.heat.take(rows, axis=1) - (now / HALF_LIVES)[:, None]).astype(np.float32)
         return np.exp2(np.minimum(np.maximum(exponents, -30), 30))
+
+
+def _empty_ring(votes: int) -> tuple[Ints, NDArray[np.float64]]:
+    slots = min(max(2 * votes, SMALLEST_RING), LATEST)
+    latest = np.full((4, slots), -1, np.intp)
+    latest[READER] = 0
+    return latest, np.zeros(slots)
 
 
 def _reader_slots(visitors: Ints | int) -> Ints | int:

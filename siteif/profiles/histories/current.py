@@ -30,10 +30,13 @@ class Current(NamedTuple):
     history: History
 
 
+STRANGER = Current(None, History())
+
+
 def current_history(digest: str) -> Current:
     rows = read_rows(CURRENT, [digest, digest])
     if not rows:
-        return Current(None, History())
+        return STRANGER
     visitor_id, stored = next(row[:2] for row in rows if row[0] is not None)
     pending = (Seen(*row[2:]) for row in rows if row[0] is None)
     return Current(visitor_id, stored_history(visitor_id, stored).merged(pending))

@@ -5,6 +5,7 @@ Django's own ASGI handler starts a thread, and so a database connection, for eve
 
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -12,17 +13,16 @@ from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIApplication
 
 from siteif.access.endpoints import json_response
-from siteif.recommend.views import CROWDED
+from siteif.recommend.handler import PAGE_VIEW_PATHS
 from siteif.service.web.threads import Threads
 from siteif.service.web.traffic import Counter
 
 LARGEST_BODY = 32 << 20  # each endpoint has a lower limit of its own
 IN_MEMORY = 256 << 10
 LONGEST_WAIT_SECONDS = 10
-CROWDED_SECONDS = 0.5  # after a page view had to queue
 # Page views have threads of their own, so that no slow dashboard page keeps them waiting.
-THREADS = {"page_view": 2, "other": 4}
-PAGE_VIEW_PATHS = ("/visits", "/engagement")
+PAGE_VIEW_THREADS, OTHER_THREADS = 2, 4
+PAGE_VIEW_SECONDS = 0.02  # one that takes longer is waiting for something, such as the database
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -35,12 +35,16 @@ class Gateway:
     def __init__(self, application: WSGIApplication, counter: Counter) -> None:
         self._application = application
         self._counter = counter
-        self._threads = {kind: Threads(count) for kind, count in THREADS.items()}
+        self._threads = {
+            "page_view": Threads(PAGE_VIEW_THREADS, PAGE_VIEW_SECONDS),
+            "other": Threads(OTHER_THREADS),
+        }
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         kind = "page_view" if scope["path"].endswith(PAGE_VIEW_PATHS) else "other"
-        with SpooledTemporaryFile(IN_MEMORY) as body, SpooledTemporaryFile(IN_MEMORY) as answer:
-            size = int(dict(scope["headers"]).get(b"content-length", 0))
+        size = int(dict(scope["headers"]).get(b"content-length", 0))
+        new_file = BytesIO if kind == "page_view" and 0 < size <= IN_MEMORY else _spilling_file
+        with new_file() as body, new_file() as answer:
             more = True
             while more and size <= LARGEST_BODY:
                 message = await receive()
@@ -50,7 +54,7 @@ class Gateway:
                 more, size = message["more_body"], body.tell()
             arrived = time.monotonic()
             start = await self._threads[kind].run(
-                self._answer, scope, None if more else body, answer, arrived
+                partial(self._answer, scope, None if more else body, answer, arrived)
             )
             self._counter.count(kind, start["status"], time.monotonic() - arrived)
             await _send(start, answer, send)
@@ -67,14 +71,18 @@ class Gateway:
             start["status"] = int(status[:3])
             start["headers"] = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
 
-        crowded = time.monotonic() - self._threads["page_view"].queued_at < CROWDED_SECONDS
-        chunks: Any = application(_environ(scope, body or BytesIO()) | {CROWDED: crowded}, start_response)
+        chunks: Any = application(_environ(scope, body or BytesIO()), start_response)
         try:
             for chunk in chunks:
                 answer.write(chunk)
         finally:
-            chunks.close()
+            if hasattr(chunks, "close"):
+                chunks.close()
         return start
+
+
+def _spilling_file() -> IO[bytes]:
+    return SpooledTemporaryFile(IN_MEMORY)
 
 
 async def _send(start: Message, answer: IO[bytes], send: Send) -> None:

@@ -61,8 +61,8 @@ def _twin(listener: socket.socket) -> socket.socket:
 
 
 def _serve(listener: socket.socket, number: int) -> None:
-    # A page view waits this long for its turn whenever another thread computes; the default is 5 ms.
-    sys.setswitchinterval(0.001)
+    # While another thread computes, a page view waits this long after each system call; the default is 5 ms.
+    sys.setswitchinterval(0.0002)
     keep_fresh()
     config = uvicorn.Config(
         Gateway(application, Counter(number)),

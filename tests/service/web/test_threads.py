@@ -1,6 +1,9 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
 
 from siteif.service.web.threads import Threads
 
@@ -14,7 +17,7 @@ def test_work_starts_in_the_order_in_which_it_came():
     async def crowd():
         threads, started, tasks = Threads(1), [], []
         for number in range(2000):
-            tasks.append(asyncio.create_task(threads.run(started.append, number)))
+            tasks.append(asyncio.create_task(threads.run(partial(started.append, number))))
             await asyncio.sleep(0)
         await asyncio.gather(*tasks)
         return started
@@ -33,10 +36,23 @@ def test_one_client_keeps_one_thread_and_two_get_two():
     assert len(used) == 1
 
 
-def test_only_work_that_finds_no_thread_counts_as_queued():
-    async def queued(clients):
-        threads = Threads(2)
-        await asyncio.gather(*(threads.run(int) for _ in range(clients)))
-        return threads.queued_at > 0
+def test_the_loop_waits_for_quick_work_and_goes_on_beside_stuck_work():
+    async def order(work):
+        done = []
+        asyncio.get_running_loop().call_soon(lambda: (done.append("loop"), freed.set()))
+        await Threads(1, patience=0.5).run(lambda: (work(), done.append("work")))
+        return done[0]
 
-    assert [run(queued(clients)) for clients in (1, 2, 3)] == [False, False, True]
+    freed = threading.Event()
+    assert run(order(freed.wait)) == "loop"
+    assert run(order(int)) == "work"
+
+
+def test_a_failure_reaches_the_caller_and_the_thread_serves_on():
+    async def twice():
+        threads = Threads(1)
+        with pytest.raises(ZeroDivisionError):
+            await threads.run(lambda: 1 / 0)
+        return await threads.run(int)
+
+    assert run(twice()) == 0
