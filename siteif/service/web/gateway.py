@@ -12,6 +12,8 @@ from typing import IO, Any
 from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIApplication
 
+from django.db import connection
+
 from siteif.access.endpoints import json_response
 from siteif.recommend.handler import PAGE_VIEW_PATHS
 from siteif.service.web.threads import Threads
@@ -22,7 +24,9 @@ IN_MEMORY = 256 << 10
 LONGEST_WAIT_SECONDS = 10
 # Page views have threads of their own, so that no slow dashboard page keeps them waiting.
 PAGE_VIEW_THREADS, OTHER_THREADS = 2, 4
-PAGE_VIEW_SECONDS = 0.02  # one that takes longer is waiting for something, such as the database
+# How long the loop waits for a page view. With SQLite, a slower one has met a lock. With PostgreSQL, each
+# waits for the server, and another can use that time.
+PATIENCE_SECONDS = {"sqlite": 0.02, "postgresql": 0}
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -36,7 +40,7 @@ class Gateway:
         self._application = application
         self._counter = counter
         self._threads = {
-            "page_view": Threads(PAGE_VIEW_THREADS, PAGE_VIEW_SECONDS),
+            "page_view": Threads(PAGE_VIEW_THREADS, PATIENCE_SECONDS[connection.vendor]),
             "other": Threads(OTHER_THREADS),
         }
 
