@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import BinaryIO
 
 import orjson
@@ -10,7 +11,7 @@ from agents.files.pages import PageText
 from agents.keys import page_key
 from siteif.catalog.eligibility import why_not_recommended
 from siteif.catalog.models import Page, Site
-from siteif.catalog.pages import store_pages
+from siteif.catalog.pages import PAGES_A_TRANSACTION, store_pages
 from siteif.catalog.sites import site_address
 from siteif.index.obstacles import HIDDEN, Obstacles
 
@@ -33,12 +34,9 @@ def _exported(page: Page, obstacles: Obstacles) -> PageText:
 
 def _changed(site: Site, pages: Iterable[PageText]) -> Iterator[PageText]:
     """Leaves out lines of the site's own export, so that a crawled page goes on being crawled."""
-    known, given = set(site.pages.values_list("key", flat=True)), set()
-    obstacles = Obstacles(site)
-    for page in pages:
-        url = site_address(site, page.url)
+    given, obstacles = set(), Obstacles(site)
+    for page, url, stored in _beside_stored(site, pages):
         key = page_key(url)
-        stored = site.pages.filter(key=key).defer("reading").first() if key in known else None
         if stored and key not in given and page == _exported(stored, obstacles):
             continue
         given.add(key)
@@ -49,3 +47,12 @@ def _changed(site: Site, pages: Iterable[PageText]) -> Iterator[PageText]:
             why_not_recommended(site, bare),
         )
         yield replace(page, why_not_recommended=None) if by_rule else page
+
+
+def _beside_stored(site: Site, pages: Iterable[PageText]) -> Iterator[tuple[PageText, str, Page | None]]:
+    """Each page with its address, and what is stored there."""
+    addressed = ((page, site_address(site, page.url)) for page in pages)
+    while batch := list(islice(addressed, PAGES_A_TRANSACTION)):
+        found = site.pages.filter(key__in=[page_key(url) for _, url in batch]).defer("reading")
+        stored = {page.url: page for page in found}
+        yield from ((page, url, stored.get(url)) for page, url in batch)
