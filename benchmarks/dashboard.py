@@ -95,6 +95,8 @@ def addresses(site) -> dict[str, str]:
         "Pages": f"{here}/pages/",
         "Pages, searched": f"{here}/pages/?q=e",
         "A page": f"{here}/pages/{page}/",
+        "Preview": f"{here}/preview/",
+        "Rules": f"{here}/rules/",
         "Content gaps": f"{here}/gaps/",
         "Is it helping?": f"{here}/helping/",
         "Set-up": f"{here}/setup/",

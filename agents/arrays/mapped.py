@@ -37,7 +37,8 @@ def with_rows(table: NDArray[Any], rows: NDArray[np.integer], values: ArrayLike)
     shape = (max(len(table), int(rows.max(initial=-1)) + 1), *table.shape[1:])
     view = table.base
     if isinstance(view, _PrivateView) and table.nbytes == len(view) and table.flags.c_contiguous:
-        written = np.sort(np.concatenate([view.written_rows, rows]), kind="stable")  # which merges runs
+        # The stable sort is the quick one where the parts are in order already.
+        written = np.sort(np.concatenate([view.written_rows, rows]), kind="stable")
         copy = _view(view.file, table.dtype, shape, written[np.diff(written, prepend=-1) > 0])
         copy[view.written_rows] = table[view.written_rows]
     else:

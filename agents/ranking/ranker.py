@@ -117,8 +117,11 @@ class Ranker:
         return self.editor.presented(explain(context, self.listing(context, request.method), self.blend))
 
     def listing(self, context: Context, method: str) -> Listing:
-        shortlists = self.shortlists if context.request.hurried else NO_SHORTLISTS
-        return build_listing(context, method, self.blend, self.clicks, self.editor.steer(context), shortlists)
+        request, steering = context.request, self.editor.steer(context)
+        # A boost may raise a page from beyond the shortlist, and an explanation needs the signals.
+        will_do = request.hurried and not (steering.boosts or request.explain)
+        shortlists = self.shortlists if will_do else NO_SHORTLISTS
+        return build_listing(context, method, self.blend, self.clicks, steering, shortlists)
 
     def related(self, row: int, limit: int) -> list[int]:
         """The pages nearest in content to one page."""

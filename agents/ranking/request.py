@@ -31,7 +31,8 @@ class Request:
     kind: str = ""  # of the placement
     selection: Selection = EVERY_PAGE
     taken: tuple[int, ...] = ()  # the rows that other lists on the page hold
-    hurried: bool = False  # a stranger's candidates, as of the last rebuild, will do
+    hurried: bool = False  # the page's shortlist, which is as old as the index, may stand in for the signals
+    spare: int = 0  # entries past `limit`, for a caller that will drop some
 
     @classmethod
     def of_stranger(cls, page: int, now: float) -> Self:

@@ -114,11 +114,7 @@ def _endpoint(*operations: Operation) -> View:
 
 def json_response(value: object, status: int = 200, headers: dict[str, str] | None = None) -> HttpResponse:
     # Any origin may read: no cookie is ever used here, so an answer holds only what the request unlocked.
-    shared = {
-        "Access-Control-Allow-Origin": "*",
-        "Cache-Control": "no-store",
-        "X-Content-Type-Options": "nosniff",
-    }
+    shared = {"Access-Control-Allow-Origin": "*", "Cache-Control": "no-store"}
     return HttpResponse(orjson.dumps(value), "application/json", status, headers=shared | (headers or {}))
 
 

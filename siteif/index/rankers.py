@@ -32,7 +32,7 @@ from siteif.index.snapshots import (
 IDLE_SECONDS = 30  # an index unused for this long takes in only new snapshots, until its next request
 # The latest used stay in memory however idle, so that a quiet site's visitor does not wait for a load.
 INDEXES_KEPT = 8
-MOST_INDEXES = 100  # however busy; a small site's takes 1 MB, and 40 ms to load again
+MOST_INDEXES = 250  # however busy; a small site's takes 1 MB, and 40 ms to load again
 VIEWS_AT_A_TIME = 8
 # A bulk load beyond this waits for its snapshot, so that web processes stay small.
 MOST_CHANGED_PAGES = 2000

@@ -16,7 +16,9 @@ from agents.ranking.ranker import Ranker, Recommendation, Request
 LIFE = 15  # times SITEIF_CACHE_SECONDS, so half a minute
 MOST_NEW_VOTES = 0.02  # as a share of the site's, so that every view tells while a site has had few
 DRAWS = 4  # kept of a list that explores, so that views go on differing
-CROWD = 50  # views that found no list, within half of SITEIF_CACHE_SECONDS: about a tenth of a core's work
+# Strangers begin to share lists once so many views found none, within half of SITEIF_CACHE_SECONDS. Ranking
+# those takes a tenth of a core. All sites count together, as they share that core.
+CROWD = 50
 MUCH_ASKED = 20  # views by a crowd, after which a page's list is worth ranking in full
 MOST_CARDS = 50_000  # in a process: about 25 MB
 KEY_CARDS = 3  # what a list's key weighs
@@ -62,7 +64,7 @@ class StrangerLists:
         if not crowded:
             return self._list(site_key, ranker, request)[0]
         # All strangers on a page then share a list, less the page that each has left.
-        shared = replace(request, referrer=NO_PAGE, limit=request.limit + 1, hurried=True)
+        shared = replace(request, referrer=NO_PAGE, spare=1, hurried=True)
         shown, views = self._list(site_key, ranker, shared)
         if views > MUCH_ASKED:
             shown, _ = self._list(site_key, ranker, replace(shared, hurried=False))

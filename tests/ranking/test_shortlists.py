@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from agents.ranking.listing import shortlists
+from agents.ranking.listing.editorial import Action, Rule
 from agents.ranking.listing.selection import Selection
 from agents.ranking.ranker import Ranker
 from tests.ranking.sites import NOW, catalog_of, entry, key, log_of, request_after, rows, walks
@@ -63,3 +64,15 @@ def test_only_the_most_read_pages_of_a_quiet_site_have_one():
     assert {page: length for page, length in enumerate(lengths) if length} == dict.fromkeys(
         [7, 8], shortlists.LENGTH
     )
+
+
+@pytest.mark.parametrize("limit", range(1, 7))
+def test_the_owners_rules_give_the_same_lists_in_a_hurry(plain, limit):
+    beyond = rows(plain, request_after([key(0)], limit=shortlists.LENGTH + 1, kind="for-you"))[-1]
+    for rules in (
+        [Rule(Action.BOOST, target=key(beyond), amount=10)],
+        [Rule(Action.PIN, target=key(page)) for page in range(20, 70, 10)],
+        [Rule(Action.PICK, key(0), key(page)) for page in range(20, 70, 10)],
+    ):
+        ranker, request = plain.with_shortlists(NOW).with_rules(rules), request_after([key(0)], limit=limit)
+        assert rows(ranker, replace(request, hurried=True, spare=1))[:limit] == rows(ranker, request)

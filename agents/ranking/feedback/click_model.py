@@ -20,7 +20,7 @@ NEARLY_AS_ALIKE = 0.5  # as the fifth nearest page: beside close pages, a distan
 MEANING_GAP = 0.35  # below that of the five nearest: a bird and a machine may share the word "crane"
 FRONT_PAGE_CHOICES = 30
 NOMINEES = 25
-FAR_BELOW = -1000.0  # any logarithm of a click rate
+FAR_BELOW = -1000.0  # lower than the logarithm of any real click rate
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,7 +37,7 @@ def build_listing(
     steering: Steering = UNSTEERED,
     shortlists: Shortlists = NO_SHORTLISTS,
 ) -> Listing:
-    limit, listing = context.request.limit, _chosen_by_owner(context, steering)
+    limit, listing = context.request.limit + context.request.spare, _chosen_by_owner(context, steering)
     if len(listing.rows) >= limit:
         return listing
     for allowed in _allowed_pages(context, listing, steering):
@@ -67,7 +67,7 @@ def _chosen_by_owner(context: Context, steering: Steering) -> Listing:
     limit, listing = context.request.limit, Listing()
     if steering.picks or steering.pins:
         picks, pins = (_wanted(context, np.array(rows, np.intp)) for rows in (steering.picks, steering.pins))
-        listing.rows = list(dict.fromkeys(picks.tolist()))[:limit]
+        listing.rows = list(dict.fromkeys(picks.tolist()))[: limit + context.request.spare]
         _fill(context, listing, pins, (limit + 1) // 2)
         listing.pinned = len(listing.rows)
     return listing

@@ -94,19 +94,21 @@ class _Reasons:
         """What the page has in common with the pages read that are most like it."""
         row, likeness, current, _ = self.rows[place], self.likeness[place], self.context.current, self.gettext
         nearest = [(self.read[at], likeness[at]) for at in self.nearest[place]]
-        shared = [
-            (page, subject) for page, alike in nearest for subject in self._shared_subjects(row, page, alike)
-        ]
-        for page, subject in shared:
-            if not subject.filed:
-                here = page == current
-                wording = _("Also about “%(subject)s”") if here else _("Because you read about “%(subject)s”")
-                yield wording % {"subject": self._named(subject)}
+        filed = []
+        for page, alike in nearest:
+            for subject in self._shared_subjects(row, page, alike):
+                if not subject.filed:
+                    here = page == current
+                    words = (
+                        _("Also about “%(subject)s”") if here else _("Because you read about “%(subject)s”")
+                    )
+                    yield words % {"subject": self._named(subject)}
+                elif page == current:
+                    filed.append(subject)
         least = max(ALIKE_FOR_A_TITLE, NEARLY_AS_ALIKE * likeness[0] if current >= 0 else 0)
         for page, alike in nearest:
             if page != current and alike >= least and (title := self._title(page, row)):
                 yield _("Because you read “%(title)s”") % {"title": self._quoted(title)}
-        filed = [subject for page, subject in shared if subject.filed and page == current]
         for subject in sorted(filed, key=lambda subject: subject.pages):
             yield _("Also filed under “%(subject)s”") % {"subject": self._named(subject)}
 

@@ -103,7 +103,8 @@ class Counters:
         if slot == len(self.latest_times):
             latest, times = _empty_ring(slot)
             latest[:, :slot], times[:slot] = self.latest, self.latest_times
-            self.latest_times = times  # first, for a thread that is ranking now
+            # In this order, so that a ranking thread never finds a vote whose time has no slot.
+            self.latest_times = times
             self.latest = latest
         self.reader_votes[self.latest[READER, slot]] -= 1
         self.latest[:, slot] = page, previous, _reader_slots(visitor), previous

@@ -22,6 +22,7 @@ from siteif.service.web.traffic import Counter
 LARGEST_BODY = 32 << 20  # each endpoint has a lower limit of its own
 IN_MEMORY = 256 << 10
 LONGEST_WAIT_SECONDS = 10
+ARRIVED = "siteif.arrived"  # in the scope: when a request was whole, which may be well before its turn
 # Page views have threads of their own, so that no slow dashboard page keeps them waiting.
 PAGE_VIEW_THREADS, OTHER_THREADS = 2, 4
 # How long the loop waits for a page view. With SQLite, a slower one has met a lock. With PostgreSQL, each
@@ -56,7 +57,7 @@ class Gateway:
                     return
                 body.write(message["body"])
                 more, size = message["more_body"], body.tell()
-            arrived = time.monotonic()
+            arrived = scope.get(ARRIVED) or time.monotonic()
             start = await self._threads[kind].run(
                 partial(self._answer, scope, None if more else body, answer, arrived)
             )

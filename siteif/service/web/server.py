@@ -20,7 +20,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from agents.errors import InputError
 from siteif.index.refreshing import keep_fresh
 from siteif.service.processes import GRACE_SECONDS, Job
-from siteif.service.web.gateway import LARGEST_BODY, Gateway
+from siteif.service.web.gateway import ARRIVED, LARGEST_BODY, Gateway
 from siteif.service.web.traffic import Counter
 from siteif.wsgi import application
 
@@ -152,6 +152,7 @@ class BoundedHttp(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         self._stop_clock()
         self._allowance = LARGEST_HEAD
+        self.scope[ARRIVED] = time.monotonic()  # type: ignore[literal-required]
         super().on_message_complete()
 
     def connection_lost(self, exc: Exception | None) -> None:

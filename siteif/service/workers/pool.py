@@ -23,7 +23,7 @@ from siteif.service.processes import Children, Job
 
 # Longer than the time between a busy site's passes, whose workers so keep what they have loaded.
 IDLE_SECONDS = 12
-# After a pass this long, a bulky worker waits only for the next message of the same job.
+# Once a bulky worker has had a long pass, it stays only while messages follow closely, as in a crawl.
 LONG_PASS_SECONDS, BRIEF_IDLE_SECONDS = 2, 2
 PATIENCE_SECONDS = 15  # that a message waits for a busy worker, before another is started
 HEARTBEAT_SECONDS = 30

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from siteif.core.schedule import QUEUES
 from siteif.service.processes import Children
-from siteif.service.web.traffic import KINDS, totals
+from siteif.service.web.traffic import KINDS, STATUSES, totals
 
 BUSY_REQUESTS_A_SECOND = 300  # each view makes two
 WINDOW_SECONDS = 2
@@ -19,18 +19,22 @@ WINDOW_SECONDS = 2
 
 class Priorities:
     def __init__(self) -> None:
-        self._requests, self._counted_at = 0, time.monotonic()
+        self._requests, self._counted_at = _served(), time.monotonic()
 
     def tick(self, children: Children) -> None:
         if (seconds := time.monotonic() - self._counted_at) < WINDOW_SECONDS:
             return
-        requests = int(totals("statuses")[KINDS.index("page_view")].sum())
+        requests = _served()
         busy = requests - self._requests > BUSY_REQUESTS_A_SECOND * seconds
         self._requests, self._counted_at = requests, time.monotonic()
-        if busy and sys.platform == "linux":
-            for pid in (
-                pid for name, queue in QUEUES.items() if queue.niceness for pid in children.named(name)
-            ):
-                # Only root could raise it again, but a worker leaves once it has nothing to do.
+        if not (busy and sys.platform == "linux"):
+            return
+        for name in (name for name, queue in QUEUES.items() if queue.niceness):
+            for pid in children.named(name):
+                # Only root could undo it. A worker that starves meets its time limit, and is replaced.
                 with suppress(OSError):
                     os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))
+
+
+def _served() -> int:
+    return int(totals("statuses")[KINDS.index("page_view"), STATUSES.index("2xx")])
