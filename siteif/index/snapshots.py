@@ -1,7 +1,6 @@
 """Snapshots in the database: an .npz file, whose checksums reveal damage, cut into parts."""
 
 import os
-import shutil
 import time
 import zipfile
 from bisect import bisect_right
@@ -30,6 +29,8 @@ FORMAT = f"4 {READER_VERSION}"
 PART_BYTES = 256 << 10  # on SQLite, page views wait while one is written or deleted
 # Each mapped array holds two files open, and a process may serve hundreds of small sites.
 SMALLEST_MAPPED_SNAPSHOT, SMALLEST_MAPPED_ARRAY = 40 << 20, 128 << 10
+# Left to itself the kernel would write a mapped snapshot out all at once, and the database would wait for it.
+BYTES_A_SYNC = 2 << 20
 ABANDONED_SECONDS = 3600
 
 
@@ -116,8 +117,10 @@ def _array(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, large: bool) -> NDA
         npy.read_magic(member)
         shape, by_columns, dtype = npy.read_array_header_1_0(member)
         with TemporaryFile(dir=settings.SITEIF_HOME) as file:
-            shutil.copyfileobj(member, file, PART_BYTES)
-            file.flush()
+            while chunk := member.read(BYTES_A_SYNC):
+                file.write(chunk)
+                file.flush()
+                os.fsync(file.fileno())
             return mapped(file, dtype, shape[::-1]).T if by_columns else mapped(file, dtype, shape)
 
 
