@@ -11,6 +11,7 @@ from agents.ranking.blend.blend import Blend
 from agents.ranking.methods import BLEND, METHODS
 from agents.ranking.ranker import Ranker
 from agents.ranking.signals import SINGLE
+from agents.ranking.tables.counters import LATEST
 from agents.ranking.tables.log import Log, View
 from agents.wup.choices import Choices
 from tests.ranking.sites import NOW, catalog_of, entry, key, log_of, request_after, rows, walks
@@ -116,13 +117,14 @@ def test_a_stored_ranker_gives_the_same_lists_and_shares_its_big_arrays():
         assert loaded.recommend(request) == ranker.recommend(request)
 
 
-def test_the_fast_part_does_not_grow():
-    ranker = Ranker.build(catalog_of(100), Log.of(), NOW)
-    size = sum(array.nbytes for array in ranker.to_arrays().values())
-    for number in range(6000):
-        ranker.observe(View(key(number % 100), key(number // 100), NOW, visitor=number))
-    assert ranker.readers.sum() == 6000
-    assert sum(array.nbytes for array in ranker.to_arrays().values()) == size
+def test_the_fast_part_stops_growing():
+    ranker, sizes = Ranker.build(catalog_of(100), Log.of(), NOW), set()
+    for _ in range(2):
+        for number in range(LATEST):
+            ranker.observe(View(key(number % 100), key(number // 200), NOW, visitor=number))
+        sizes.add(sum(array.nbytes for array in ranker.to_arrays().values()))
+    assert ranker.readers.sum() == 2 * LATEST
+    assert len(sizes) == 1
 
 
 @pytest.mark.parametrize("learned", [True, False])

@@ -10,7 +10,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from siteif.core.logs import SecretlessFormatter, WithoutRepeats
-from siteif.service.web.gateway import LARGEST_BODY, THREADS
+from siteif.service.web.gateway import LARGEST_BODY, OTHER_THREADS
 from tests.service.running import Installation, wait_for
 from tests.service.story import VISITORS, Story, visit
 
@@ -149,7 +149,7 @@ def test_database_connections_stay_bounded(story_in, postgres):
         assert {client.recv(12) for client in clients} == {b"HTTP/1.1 200"}
         with postgres.connect() as connection:
             query = "SELECT count(*) FROM pg_stat_activity WHERE datname = %s"
-            most = THREADS["other"] + 1 + 2  # the index's thread, and the supervisor's two
+            most = OTHER_THREADS + 1 + 2  # the index's thread, and the supervisor's two
             assert connection.execute(query, [url.rpartition("/")[2]]).fetchone()[0] <= most
 
 
