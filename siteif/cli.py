@@ -1,6 +1,7 @@
 """The `siteif` command."""
 
 import gc
+import importlib.util
 import os
 import resource
 import sys
@@ -42,6 +43,7 @@ Look after
 Data lives in SITEIF_HOME (~/.siteif). Django's commands work too: siteif help --commands"""
 
 MOST_OPEN_FILES = 10240
+UNUSED_NUMPY = ("ctypeslib", "f2py", "fft", "polynomial", "testing")
 
 
 def main() -> None:
@@ -64,6 +66,7 @@ def _run(arguments: list[str]) -> None:
         os.environ.setdefault(name, "1")
     gc.set_threshold(20_000)  # a page is hundreds of small objects, and the default is 700
     _allow_more_open_files()
+    _defer_unused_numpy()
     try:
         if arguments[0] == "build" or arguments == ["help", "build"]:
             from siteif.static_site import command
@@ -91,3 +94,16 @@ def _allow_more_open_files() -> None:
     if 0 < soft < MOST_OPEN_FILES:
         allowed = MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MOST_OPEN_FILES)
         resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+
+
+def _defer_unused_numpy() -> None:
+    """SciPy imports every part of NumPy, its Fortran compiler too. Those that nothing calls take 6 MB."""
+    import numpy
+
+    for name in UNUSED_NUMPY:
+        spec = None if name in vars(numpy) else importlib.util.find_spec(f"numpy.{name}")
+        if spec and spec.loader:
+            spec.loader = importlib.util.LazyLoader(spec.loader)
+            module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(numpy, name, module)

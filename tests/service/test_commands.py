@@ -1,10 +1,13 @@
 """What an operator meets at the command line."""
 
+import os
 import re
 import runpy
 import signal
 import socket
 import stat
+import subprocess
+import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -164,3 +167,10 @@ from django.db.migrations.recorder import MigrationRecorder
 MigrationRecorder.Migration.objects.create(app="catalog", name="9999_future")
 """)
     assert_refused(installation.attempt("serve", "--port", 0), "later SiteIF")
+
+
+def test_a_command_leaves_the_unused_parts_of_numpy_unloaded_until_they_are_used(tmp_path):
+    script = "import sys, scipy.sparse, numpy; print('unittest' in sys.modules, numpy.fft.fft([2, 0]).real)"
+    command = [sys.executable, "-c", "from siteif.cli import main; main()", "shell", "-v0", "-c", script]
+    environment = os.environ | {"SITEIF_HOME": str(tmp_path)}
+    assert subprocess.check_output(command, env=environment, text=True) == "False [2. 2.]\n"
