@@ -3,6 +3,7 @@
 import time
 from typing import Any
 
+import numpy as np
 from django.db.models import Exists, Func, OuterRef, QuerySet, Subquery
 
 from agents.corpus.catalog import Catalog
@@ -14,7 +15,8 @@ from siteif.catalog.models import Page, Site
 from siteif.catalog.pages import current_revision
 from siteif.index.models import SiteBlend, Snapshot
 from siteif.index.rankers import MOST_CHANGED_PAGES, blend_of
-from siteif.index.snapshots import latest_snapshot, save_snapshot, usable_snapshots
+from siteif.index.recent_views import RecentViews
+from siteif.index.snapshots import LAST_OBSERVED, latest_snapshot, save_snapshot, usable_snapshots
 from siteif.index.stored_impressions import load_impressions
 from siteif.index.stored_log import count_up_to_most, last_visit_id, load_log, load_recording
 from siteif.tracking.models import Visit
@@ -38,7 +40,12 @@ def publish(site: Site) -> None:
     snapshot.pages, snapshot.visits = len(catalog), len(log.times)
     ranker = Ranker.build(catalog, log, snapshot.built_at, blend_of(site))
     ranker = ranker.with_impressions(load_impressions(site), snapshot.built_at)
-    save_snapshot(snapshot, ranker.with_shortlists(snapshot.built_at).to_arrays())
+    ranker = ranker.with_shortlists(snapshot.built_at)
+    # A long build misses many views, which each web process would otherwise count while it serves.
+    views = RecentViews(site.id, snapshot.last_visit)
+    for view in views.new_views():
+        ranker.observe(view)
+    save_snapshot(snapshot, ranker.to_arrays() | {LAST_OBSERVED: np.array([views.last_id])})
 
 
 def publish_changed_pages(site: Site) -> None:

@@ -23,6 +23,7 @@ from siteif.index.models import SiteBlend
 from siteif.index.recent_views import RecentViews
 from siteif.index.snapshots import (
     FORMAT,
+    LAST_OBSERVED,
     DamagedSnapshot,
     discard_snapshot,
     latest_snapshot,
@@ -133,14 +134,16 @@ class Index:
         if not (snapshot := latest_snapshot(self.site)):
             return None
         try:
-            ranker = Ranker.from_arrays(load_snapshot(snapshot))
+            arrays = load_snapshot(snapshot)
+            ranker, views = (
+                Ranker.from_arrays(arrays),
+                RecentViews(self.site.id, arrays[LAST_OBSERVED].item()),
+            )
         except (DamagedSnapshot, KeyError) as error:
             if discard_snapshot(snapshot):
                 logger.error("The index of %s is damaged, and will be rebuilt: %s", self.site.origin, error)
             return None
-        return State(
-            ranker, snapshot.id, snapshot.page_revision, RecentViews(self.site.id, snapshot.last_visit)
-        )
+        return State(ranker, snapshot.id, snapshot.page_revision, views)
 
     def _catch_up(self, state: State, revision: int, adopted_at: float) -> None:
         ranker = state.ranker

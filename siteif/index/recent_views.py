@@ -26,6 +26,11 @@ class RecentViews:
         self._settled = after
         self._unsettled: deque[tuple[float, set[int]]] = deque()
 
+    @property
+    def last_id(self) -> int:
+        """That of the newest view so far."""
+        return max([self._settled, *(visit_id for _, ids in self._unsettled for visit_id in ids)])
+
     def new_views(self) -> Iterator[View]:
         """Each view once, as it appears."""
         started = time.monotonic()

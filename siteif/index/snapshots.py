@@ -26,6 +26,7 @@ from siteif.index.models import Snapshot, SnapshotPart
 
 # Raise the number when the arrays change. A snapshot in another format is ignored and built again.
 FORMAT = f"4 {READER_VERSION}"
+LAST_OBSERVED = "last_observed"  # the array with the id of the last visit that the counters hold
 PART_BYTES = 256 << 10  # on SQLite, page views wait while one is written or deleted
 # Each mapped array holds two files open, and a process may serve hundreds of small sites.
 SMALLEST_MAPPED_SNAPSHOT, SMALLEST_MAPPED_ARRAY = 40 << 20, 128 << 10

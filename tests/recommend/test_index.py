@@ -3,6 +3,7 @@ import random
 import pytest
 
 from agents.files.pages import PageText
+from agents.ranking.ranker import Ranker
 from agents.ranking.tables import taxonomy
 from siteif.catalog.pages import change_pages, retire_page, store_pages
 from siteif.catalog.reading import read_pending_pages
@@ -12,7 +13,7 @@ from siteif.index import snapshots, stored_log
 from siteif.index.models import SiteBlend, Snapshot, SnapshotPart
 from siteif.index.publishing import publish, publish_changed_pages
 from siteif.index.recent_views import RecentViews
-from siteif.index.snapshots import latest_snapshot
+from siteif.index.snapshots import latest_snapshot, load_snapshot
 from siteif.index.stored_log import load_log
 from siteif.index.tasks import rebuild_indexes, refit_blends
 from siteif.service.maintenance import maintain
@@ -106,6 +107,22 @@ def test_a_process_holds_only_so_many_indexes_however_busy(db, monkeypatch):
     for site in sites:
         index.ranker_for(site)
     assert list(index.indexes) == [site.key for site in sites[-3:]]  # with the one that has just come
+
+
+def test_views_during_a_build_are_in_its_snapshot_and_count_once(stocked, visit, monkeypatch):
+    build = Ranker.with_shortlists
+
+    def with_views_meanwhile(ranker, now):
+        for number in range(3):
+            visit(f"/garden/{number}")
+        return build(ranker, now)
+
+    visit("/volcano/0")
+    monkeypatch.setattr(Ranker, "with_shortlists", with_views_meanwhile)
+    publish(stocked)
+    visit("/volcano/1")
+    assert Ranker.from_arrays(load_snapshot(latest_snapshot(stocked))).votes == 4
+    assert index.ranker_for(stocked).votes == 5
 
 
 def test_no_page_view_waits_for_the_taxonomy(stocked):
