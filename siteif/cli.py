@@ -97,7 +97,7 @@ def _allow_more_open_files() -> None:
 
 
 def _defer_unused_numpy() -> None:
-    """SciPy imports every part of NumPy, its Fortran compiler too. Those that nothing calls take 6 MB."""
+    """SciPy imports every part of NumPy, its Fortran tools too. Those that nothing calls take 6 MB."""
     import numpy
 
     for name in UNUSED_NUMPY:

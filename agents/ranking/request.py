@@ -12,7 +12,7 @@ from agents.wup.history import History
 HALF_LIFE_DAYS = 30  # a new site's
 
 
-@dataclass(slots=True)  # a page view copies it several times, and a frozen one takes four times as long
+@dataclass(slots=True)  # a page view copies it several times, and a frozen one is slower to make
 class Request:
     history: History  # with the current visit merged
     page: int  # the current page's key, or 0

@@ -100,7 +100,7 @@ def _parse(text: str) -> Address | None:
     if ported := WITH_PORT.fullmatch(text):
         text = ported[1] or ported[2]
     try:
-        # The system's parser takes a fifth of the time of Python's.
+        # The system's parser is several times quicker than Python's.
         address = ip_address(inet_pton(AF_INET6 if ":" in text else AF_INET, text.partition("%")[0]))
     except (OSError, ValueError):
         return None

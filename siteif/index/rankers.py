@@ -135,15 +135,12 @@ class Index:
             return None
         try:
             arrays = load_snapshot(snapshot)
-            ranker, views = (
-                Ranker.from_arrays(arrays),
-                RecentViews(self.site.id, arrays[LAST_OBSERVED].item()),
-            )
+            ranker, last_observed = Ranker.from_arrays(arrays), arrays[LAST_OBSERVED].item()
         except (DamagedSnapshot, KeyError) as error:
             if discard_snapshot(snapshot):
                 logger.error("The index of %s is damaged, and will be rebuilt: %s", self.site.origin, error)
             return None
-        return State(ranker, snapshot.id, snapshot.page_revision, views)
+        return State(ranker, snapshot.id, snapshot.page_revision, RecentViews(self.site.id, last_observed))
 
     def _catch_up(self, state: State, revision: int, adopted_at: float) -> None:
         ranker = state.ranker

@@ -155,8 +155,7 @@ class _Reasons:
             ("trending", lambda: self._weeks_readers[self.rows.index(row)] >= usual, _("Much read lately")),
             ("most-read", lambda: context.readers[row] >= usual, _("Popular on this site")),
         ]
-        if context.request.method in BY_COUNTS:
-            facts.sort(key=lambda fact: fact[0] != context.request.method)
+        facts.sort(key=lambda fact: fact[0] != context.request.method)
         return next((wording for _method, holds, wording in facts if holds()), "")
 
     @cached_property
